@@ -15,6 +15,8 @@ import pytest
 import groupsig
 from groupsig import algebra
 from groupsig.schemes import Manager, Member, PublicKey, canard, isshiki
+from groupsig.schemes.common.roles import inner
+from groupsig.schemes.common.state import GroupState
 from groupsig.schemes.ecc_daa import keys as daa_keys
 from groupsig.schemes.ecc_daa import revocation as daa_revocation
 from groupsig.schemes.ecc_daa import sign as daa_sign
@@ -64,7 +66,7 @@ class Group:
         self.data, self.backend = data, backend
         self.variant = "compat" if data["profile"] == "compat" else None
         self.scheme, gpk = self.read_key()
-        self.key = PublicKey._first(self.scheme._mechanism, gpk, demo=True)
+        self.key = PublicKey(GroupState.first(inner(self.scheme), gpk, demo=True))
         self.gpk = self.key.gpk
         self.members = {
             name: Member(name, self.key, self.read_member(values))
@@ -146,7 +148,7 @@ class Mechanism5(Group):
         manager = Manager(self.key, isk)
         for name, member in self.members.items():
             record = isshiki.join.Registration(self.gpk, member.key.h, member.key.e_prime)
-            manager._register[name] = record
+            inner(manager).members[name] = record
         return manager
 
 
@@ -224,7 +226,7 @@ def test_non_revocation_proofs(group):
     for stated in group.data["non_revocation"]:
         case, values = cases[stated["case"]], stated["proof"]
         listed = group.read_signature(cases[stated["revoked_case"]]["signature"])
-        entry = group.key._sealed(
+        entry = inner(group.key).sealed(
             "revoke-signature", daa_revocation.ListedSignature(par, listed.J, listed.K)
         )
         try:
@@ -280,7 +282,7 @@ def test_mechanism_5_join_replays(data):
     lengths = {**data["params"], "Ke_prime": stated["e_prime"].bit_length()}
     group, join = Mechanism5({**data, "params": lengths}, None), data["join"]
     manager = group.manager()
-    manager._register.clear()
+    inner(manager).members.clear()
     draws = {"x_prime": join["x1"], "x_double_prime": join["x2"], "e_prime": stated["e_prime"]}
     with groupsig.trace() as trace:
         member = manager.join("x", rng=groupsig.replay({**draws, "N": bytes(32), "mu": [1, 1]}))

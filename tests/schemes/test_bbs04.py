@@ -6,6 +6,7 @@ import pytest
 import groupsig
 from groupsig.core.messages import send
 from groupsig.schemes.bbs04 import keys, revocation, sign
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.common.sdh import Certificate
 
 M = b"message"
@@ -170,7 +171,7 @@ def test_a_batch_takes_pairs_of_bytes():
 
 def test_the_record_lets_anybody_sign_for_the_old_epoch(rejects):
     manager, old, _ = group()
-    update = old._update(manager.revoke("alice"))
+    update = inner(old).update(manager.revoke("alice"))
     sig = signed_with(old.gpk, keys.MemberKey(old.gpk, update.A_star, update.x_star))
     old.verify(M, sig)
     assert manager.open(M, sig, epoch=0) == "alice"
@@ -179,7 +180,7 @@ def test_the_record_lets_anybody_sign_for_the_old_epoch(rejects):
 
 def test_each_check_on_a_record(only_rejects):
     manager, key, _ = group()
-    update = key._update(manager.revoke("alice"))
+    update = inner(key).update(manager.revoke("alice"))
     for check, bad in (
         ("update-halves", replace(update, B_star=key.gpk.g2)),
         ("update-certificate", replace(update, x_star=5)),

@@ -7,6 +7,7 @@ from py_ecc.optimized_bls12_381 import multiply
 
 import groupsig
 from groupsig.schemes import bls
+from groupsig.schemes.common.roles import inner
 
 M = b"message"
 
@@ -33,7 +34,7 @@ def test_the_identity_as_a_key_would_accept_everything():
     trivial = bls.PublicKey(par, groups.G2.identity)
     bls.verify(trivial, M, groups.G1.identity)
     with pytest.raises(groupsig.DecodeError, match="pk is the identity"):
-        key._mechanism.decode_key(bytes(trivial))
+        inner(key).mechanism.decode_key(bytes(trivial))
 
 
 def test_a_hash_with_a_known_logarithm_would_let_one_signature_yield_all():

@@ -8,6 +8,7 @@ import groupsig
 from groupsig.algebra import is_prime
 from groupsig.schemes.camenisch_groth import join, revocation, sign, verify
 from groupsig.schemes.common.identity import dsig, identity_key
+from groupsig.schemes.common.roles import inner
 
 M = b"message"
 TOY = groupsig.scheme("camenisch-groth", "toy").params
@@ -94,7 +95,7 @@ def test_a_false_public_key_is_refused():
         ({"H": gpk.context.ZP.element(gpk.P - 1)}, "order Q"),
     ):
         with pytest.raises(groupsig.DecodeError, match=why):
-            key._mechanism.decode_key(bytes(replace(gpk, **changes)))
+            inner(key).mechanism.decode_key(bytes(replace(gpk, **changes)))
 
 
 def test_only_the_hash_rejects_another_x(only_rejects):
@@ -210,7 +211,7 @@ def test_each_check_of_the_join(only_rejects, rigged):
         return join.apply(gpk, identity, b"nonce", rng=rng)
 
     def certify(application, nonce=b"nonce"):
-        register = list(manager._register.values())
+        register = list(inner(manager).members.values())
         return join.certify(gpk, N, register, identity.upk, nonce, application, rng=rng)
 
     honest, secret = apply()
@@ -242,7 +243,7 @@ def test_each_check_of_the_join(only_rejects, rigged):
 def test_each_check_on_an_update(only_rejects):
     manager, key, alice = group()
     gpk = key.gpk
-    update = key._update(manager.revoke(manager.join("bob").name))
+    update = inner(key).update(manager.revoke(manager.join("bob").name))
     for check, bad in (
         ("update-range", replace(update, E_i=1, w_new=gpk.w)),
         ("update-root", replace(update, w_new=gpk.g)),

@@ -5,6 +5,7 @@ import pytest
 import groupsig
 from groupsig.schemes.chen_li import dispute, join, sign
 from groupsig.schemes.common.identity import identity_key
+from groupsig.schemes.common.roles import inner
 
 M = b"message"
 
@@ -92,7 +93,7 @@ def test_each_check_of_the_judge(only_rejects):
     only_rejects("D-identity", lambda: acquit(accusation, own))
     only_rejects("identity-signature", lambda: acquit(bobs, bob.deny(M, sig)))
     other_f = dispute.deny(key.gpk, 5, M, sig, rng=groupsig.seeded(4))
-    only_rejects("denial-proof", lambda: acquit(accusation, key._sealed("denial", other_f)))
+    only_rejects("denial-proof", lambda: acquit(accusation, inner(key).sealed("denial", other_f)))
 
 
 def test_an_opening_alone_convicts_nobody():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import groupsig
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.ecc_daa import (
     credential,
     endorsement,
@@ -272,7 +273,9 @@ def test_an_issuer_key_outside_G2_is_refused():
         (G2.identity, "identity"),
     ):
         with pytest.raises(groupsig.DecodeError, match=cause):
-            scheme.decode_public_key(bytes(replace(key, gpk=replace(key.gpk, X=X))))
+            scheme.decode_public_key(
+                bytes(groupsig.schemes.PublicKey(replace(inner(key), gpk=replace(key.gpk, X=X))))
+            )
 
 
 class TestJoin:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import groupsig
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.ecc_daa import revocation
 
 M = b"quote"
@@ -56,7 +57,7 @@ def test_with_J_the_identity_a_revoked_signer_would_pass(rigged, only_rejects):
     listed = key.revoked_signature(M, alice.sign(M))
     with groupsig.insecure_without_checks("base-identity"):
         signature = alice.sign(M, rng=rigged(j=0))
-    _, entry = key._unsealed(listed, "an entry", "revoke-signature")
+    _, entry = inner(key).unsealed(listed, "an entry", "revoke-signature")
     any_f = alice.key.tpm.skT + 1  # K = [f]J holds for every f
     proof = revocation.tpm_prove_unrevoked(
         key.gpk.par, any_f, *signature.JK, entry, M, rng=rigged()
@@ -93,9 +94,9 @@ def test_an_update_changes_X_and_C_alone_and_keeps_pseudonyms(group):
 def test_a_false_update_is_refused_and_changes_nothing(group, rejects):
     manager, key, _, bob, _ = group
     good = manager.revoke("alice")
-    update = key._update(good)
+    update = inner(key).update(good)
     for check, X in (("update-pairing", key.gpk.Y), ("X-identity", key.gpk.Y.group.identity)):
-        false = manager.public_key._sealed("revoke-update", replace(update, X=X))
+        false = inner(manager.public_key).sealed("revoke-update", replace(update, X=X))
         rejects(check, lambda false=false: bob.update(false))
     bob.update(good)
     manager.public_key.verify(M, bob.sign(M))

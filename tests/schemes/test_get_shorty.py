@@ -4,6 +4,7 @@ import pytest
 
 import groupsig
 from groupsig.schemes.common.identity import identity_key
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.get_shorty import join, opening, sign
 
 M = b"message"
@@ -73,8 +74,8 @@ def test_each_check_of_the_judge(manager, only_rejects):
     key, alice, bob = manager.public_key, manager.join("alice"), manager.join("bob")
     sig = alice.sign(M)
     true = manager.accuse(M, sig)
-    false = opening.accuse(key.gpk, manager._register["bob"], M, sig, rng=groupsig.seeded(4))
-    framing = key._sealed("accusation", false)
+    false = opening.accuse(key.gpk, inner(manager).members["bob"], M, sig, rng=groupsig.seeded(4))
+    framing = inner(key).sealed("accusation", false)
     key.judge(M, sig, true, identity=alice.identity)
     only_rejects("identity-signature", lambda: key.judge(M, sig, true, identity=bob.identity))
     only_rejects("opening-proof", lambda: key.judge(M, sig, framing, identity=bob.identity))
@@ -82,7 +83,7 @@ def test_each_check_of_the_judge(manager, only_rejects):
 
 def test_an_accusation_does_not_hold_what_would_identify_other_signatures(manager):
     key, alice = manager.public_key, manager.join("alice")
-    accusation, secret = bytes(manager.accuse(M, alice.sign(M))), manager._register["alice"]
+    accusation, secret = bytes(manager.accuse(M, alice.sign(M))), inner(manager).members["alice"]
     par = key.gpk.par
     for value in (par.G2.encode(secret.W), par.G2.encode(secret.Q), par.Zq.encode(secret.kappa)):
         assert value in bytes(secret)

@@ -16,6 +16,7 @@ from groupsig.core.messages import Message, Repeated, send
 from groupsig.core.tracing import step
 from groupsig.schemes import bls, registry, remote
 from groupsig.schemes.common.connections import Line
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.common.sides import AUTHORITIES
 
 ROOT = Path(__file__).parents[2]
@@ -43,7 +44,7 @@ class Meeting:
     """Both sides of one join, each in its own thread and with its own copy of the key."""
 
     def __init__(self, manager, name="alice", key=None, issuer=None, member=None, **admitting):
-        scheme = schemes.SignatureScheme(manager._mechanism)
+        scheme = schemes.SignatureScheme(inner(manager.public_key).mechanism)
         key = key or scheme.decode_public_key(bytes(manager.public_key))
         here, there = Pipe()
         self.issuer, self.member, self.traces = Tapped(here, issuer), Tapped(there, member), {}

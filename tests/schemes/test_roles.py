@@ -19,6 +19,7 @@ import groupsig
 from groupsig import schemes
 from groupsig.core.randomness import Rng
 from groupsig.schemes.common import arguments
+from groupsig.schemes.common.roles import inner
 
 M, BSN = b"message", b"shop"
 CHOICES = [
@@ -219,7 +220,7 @@ def test_what_is_hashed_has_a_limit(monkeypatch):
 
 
 def test_a_registration_that_holds_a_members_key_is_secret():
-    assert "secret:" in repr(make("bbs04", None).manager._register["alice"])
+    assert "secret:" in repr(inner(make("bbs04", None).manager).members["alice"])
 
 
 def test_what_a_scheme_lacks_is_unsupported():
@@ -275,7 +276,7 @@ def test_defaults():
 
 def test_a_users_own_scheme_is_registered_by_a_decorator(monkeypatch):
     monkeypatch.setattr(schemes.registry, "_registered", {})
-    base = type(groupsig.scheme("canard")._mechanism)
+    base = type(inner(groupsig.scheme("canard")))
     schemes.register(type("Mine", (base,), {"name": "mine"}))
     manager = groupsig.scheme("mine", "toy").setup(demo=True)
     manager.public_key.verify(M, manager.join("alice").sign(M))

@@ -11,6 +11,7 @@ from groupsig.algebra import random_prime
 from groupsig.core.messages import send
 from groupsig.core.randomness import system_rng as rng
 from groupsig.schemes import Member
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.rsa_daa import Parameters, endorsement, issue, join, key_proof, keys, verify
 from groupsig.schemes.rsa_daa import sign as signing
 from groupsig.schemes.rsa_daa.hashes import JOINING, SIGNING
@@ -247,7 +248,7 @@ def test_a_host_refuses_a_bad_group_for_pseudonyms(manager, gpk, check):
 def test_a_key_whose_rho_does_not_fit_is_not_decoded(key, gpk, rho):
     data = bytes(gpk).replace(gpk.rho.to_bytes(26), rho.to_bytes(26))
     with pytest.raises(DecodeError, match="ρ"):
-        key._mechanism.decode_key(data)
+        inner(key).mechanism.decode_key(data)
 
 
 # Endorsement

@@ -14,6 +14,7 @@ import pytest
 import groupsig
 from groupsig import algebra, schemes
 from groupsig.schemes import bls, registry, saving
+from groupsig.schemes.common.roles import inner
 
 SAVED, M, VALUES = Path(__file__).parent / "saved" / "1", b"message", {"name": "Zoë", "age": 30}
 CHOICES = [(n, v) for n in schemes.names() for v in groupsig.scheme(n, "toy").variants]
@@ -130,14 +131,14 @@ def own(name, **changes):
 def test_own_parameters_travel_in_the_file(name, changes, again):
     manager = groupsig.scheme(name, own(name, **changes)).setup(demo=True)
     member = again(manager.join("alice"))
-    assert member._mechanism.params == own(name, **changes)
+    assert inner(member.public_key).mechanism.params == own(name, **changes)
     manager.public_key.verify(M, member.sign(M))
 
 
 @pytest.mark.parametrize("name", ["idemix", "uprove", "i2pa"])
 def test_own_parameters_of_credentials(name, again):
     issuer = again(groupsig.scheme(name, own(name)).setup(["age"], demo=True))
-    assert issuer.public_key._mechanism.params == own(name)
+    assert inner(issuer.public_key).mechanism.params == own(name)
 
 
 def test_parameters_that_cannot_be_described(path):

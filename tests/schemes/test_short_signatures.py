@@ -9,6 +9,7 @@ import pytest
 import groupsig
 from groupsig.algebra import PAIRING_CURVES, pairing_curve
 from groupsig.core.errors import LinkabilityWarning
+from groupsig.schemes.common.roles import inner
 
 M = b"message"
 SCHEMES = ["bbs04", "boneh-shacham", "get-shorty", "xsgs", "chen-li", "bls"]
@@ -133,7 +134,9 @@ def test_a_key_with_the_identity_is_refused(name):
     _, key, _ = group(name)
     points = {field: value for field, value in key.gpk.fields().items() if field != "epoch"}
     for field, point in points.items():
-        bad = replace(key, gpk=replace(key.gpk, **{field: point.group.identity}))
+        bad = groupsig.schemes.PublicKey(
+            replace(inner(key), gpk=replace(key.gpk, **{field: point.group.identity}))
+        )
         with pytest.raises(groupsig.DecodeError, match=f"{field} is the identity"):
             groupsig.scheme(name, "toy").decode_public_key(bytes(bad))
 

@@ -4,6 +4,7 @@ import pytest
 
 import groupsig
 from groupsig.schemes.common.identity import identity_key
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.xsgs import cooperative, join, opening, revocation, sign
 from groupsig.schemes.xsgs.keys import MemberKey
 
@@ -71,7 +72,9 @@ def test_an_issuer_who_knows_the_logarithm_of_H_can_frame_a_member():
     manager, key, _, _ = group()
     isk, q, K = manager.isk, key.gpk.q, key.gpk.g1**9
     gpk = replace(key.gpk, K=K, H=K**isk.xi1, G=K**isk.xi2)
-    manager = groupsig.schemes.Manager(replace(key, gpk=gpk), isk)
+    manager = groupsig.schemes.Manager(
+        groupsig.schemes.PublicKey(replace(inner(key), gpk=gpk)), isk
+    )
     A = manager.join("alice").key.A  # any A meets A^0 = g1·H^y for this y
     sig = signed_with(gpk, MemberKey(gpk, A, q - isk.gamma, -pow(9 * isk.xi1, -1, q), 1))
     assert manager.open(M, sig) == "alice"
@@ -79,11 +82,11 @@ def test_an_issuer_who_knows_the_logarithm_of_H_can_frame_a_member():
 
 def test_each_check_of_the_judge(only_rejects):
     manager, key, alice, bob = group()
-    sig, gpk, bobs = alice.sign(M), key.gpk, manager._register["bob"]
-    true = key._evidence(manager.accuse(M, sig), "", "accusation")
+    sig, gpk, bobs = alice.sign(M), key.gpk, inner(manager).members["bob"]
+    true = inner(key).evidence(manager.accuse(M, sig), "", "accusation")
 
     def judge(accusation):
-        key.judge(M, sig, key._sealed("accusation", accusation), identity=bob.identity)
+        key.judge(M, sig, inner(key).sealed("accusation", accusation), identity=bob.identity)
 
     framing = opening.accuse(gpk, manager.isk.xi1, bobs, M, sig, rng=groupsig.seeded(4))
     only_rejects("opening-proof", lambda: judge(framing))
@@ -104,7 +107,7 @@ def test_an_accusation_needs_the_key_of_its_epoch():
 
 def test_each_check_on_a_record(only_rejects):
     manager, key, _, _ = group()
-    gpk, update = key.gpk, key._update(manager.revoke("alice"))
+    gpk, update = key.gpk, inner(key).update(manager.revoke("alice"))
     for check, changes in {
         "update-halves": {"g2": gpk.g2},
         "update-g1": {"g1": gpk.g1, "g2": gpk.g2},
@@ -116,7 +119,7 @@ def test_each_check_on_a_record(only_rejects):
 
 def test_the_record_is_a_key_for_the_old_epoch_that_opens_to_nobody(rejects):
     manager, old, _, _ = group()
-    update = old._update(manager.revoke("alice"))
+    update = inner(old).update(manager.revoke("alice"))
     sig = signed_with(old.gpk, MemberKey(old.gpk, update.g1, update.x_star, 0, 1))
     old.verify(M, sig)
     with pytest.raises(groupsig.UnknownMember):
@@ -173,5 +176,7 @@ def test_a_revocation_voids_coupons(rejects):
     with pytest.raises(groupsig.TokenError, match="voided"):
         alice.sign(M, token=token)
     key, request = manager.public_key, groupsig.schemes.Request(M)
-    stale = key._mechanism.sign_precomputed(key.gpk, alice.key, coupon, request, groupsig.seeded(7))
+    stale = inner(key).mechanism.sign_precomputed(
+        key.gpk, alice.key, coupon, request, groupsig.seeded(7)
+    )
     rejects("proof-hash", lambda: key.verify(M, stale))

@@ -9,6 +9,7 @@ import pytest
 import groupsig
 from groupsig import vectors
 from groupsig.core.errors import VectorFileError
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.ecc_daa.hashes import Framed
 from groupsig.vectors.comparing import Comparison
 
@@ -125,7 +126,7 @@ def test_a_device_may_draw_and_choose_its_message_itself(check):
 def test_a_logged_challenge_is_trusted_under_its_own_name(check, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Framed, "challenge", lambda self, tag, fields: (b"", len(fields)))
-        mechanism = groupsig.scheme("ecc-daa", "toy")._mechanism
+        mechanism = inner(groupsig.scheme("ecc-daa", "toy"))
         rows = (
             Comparison(reference(), mechanism, False).replay(case("sign/plain"), {}).transcript.rows
         )

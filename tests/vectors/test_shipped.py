@@ -13,6 +13,7 @@ from jsonschema import Draft202012Validator
 import groupsig
 from groupsig import vectors
 from groupsig.algebra.backends import is_installed
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.registry import _BUILT_IN
 from groupsig.vectors import files
 from groupsig.vectors.comparing import Comparison
@@ -30,7 +31,7 @@ def shipped(name):
 def assert_every_check_is_covered(made):
     """Replay the valid cases, so that the list of checks is the trace's and not the file's."""
     scheme = groupsig.scheme(made["scheme"], made["params"], made["variant"])
-    replay = Comparison(made, scheme._mechanism, False).replay
+    replay = Comparison(made, inner(scheme), False).replay
     verifiers = ("verify", "verify-bare", "judge", "acquit")
     cases = [case for case in made["cases"] if case["operation"] in verifiers]
     traced = {

@@ -43,6 +43,6 @@ def _signature_size(name: str, params: str) -> int:
         try:
             scheme.setup(demo=True, rng=seeded(0)).public_key.verify(b"", b"")
         except DecodeError as refusal:
-            if refusal._expected_length is not None:
-                return refusal._expected_length
+            if refusal.expected_length is not None:
+                return refusal.expected_length
     return workload_for(scheme, None, seeded(0)).signature_size()

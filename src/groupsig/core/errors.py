@@ -43,7 +43,7 @@ class ProtocolError(CheckFailed):
 class DecodeError(GroupsigError):
     """Bytes or numbers are not a well-formed value of the expected kind."""
 
-    _expected_length: int | None = None  # if the fault is the length of a whole message
+    expected_length: int | None = None  # if the fault is the length of a whole message
 
 
 class Unsupported(GroupsigError):

@@ -79,7 +79,7 @@ class Message(Record, Generic[Context]):
                 f"{cls._what()} has {len(data)} bytes where {size} are expected. Is it cut off, "
                 "or made with another scheme, parameter set or variant?"
             )
-            error._expected_length = size
+            error.expected_length = size
             raise error
         reader = Reader(data, cls._what())
         values: dict[str, Any] = {}

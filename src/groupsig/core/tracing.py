@@ -37,7 +37,8 @@ class Trace:
         """The protocol steps, in the order in which they began."""
         self.operations: list[Operation] = []
         """Every counted operation in order, inside a step or not."""
-        self._running = [Step("", "", depth=-1)]  # the first collects what runs outside any step
+        self.running = [Step("", "", depth=-1)]
+        """The steps under way, innermost last. The first collects what runs outside any step."""
         self._ids: dict[int, tuple[int, object]] = {}
 
     def counts(self, party: str | None = None, step: str | None = None) -> Counter[str]:
@@ -52,7 +53,7 @@ class Trace:
 
     def draws(self) -> dict[str, list[Any]]:
         """Every random draw by name, in the form that `groupsig.replay` takes."""
-        events = [event for found in (self._running[0], *self.steps) for event in found.draws]
+        events = [event for found in (self.running[0], *self.steps) for event in found.draws]
         drawn: dict[str, list[Any]] = {}
         for event in sorted(events, key=lambda event: event.order):
             drawn.setdefault(event.name, []).append(event.value)
@@ -74,10 +75,10 @@ class Trace:
         return self._ids.setdefault(id(value), (len(self._ids), value))[0]
 
     def __repr__(self) -> str:
-        return display.as_text(self.steps, self._running[0])
+        return display.as_text(self.steps, self.running[0])
 
     def _repr_html_(self) -> str:
-        return display.as_html(self.steps, self._running[0])
+        return display.as_html(self.steps, self.running[0])
 
 
 @contextmanager
@@ -126,10 +127,10 @@ def step(name: str, party: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
                         return function(*args, **kwargs)
                 return function(*args, **kwargs)
             for opened in traces:
-                begun = Step(name, party, len(opened._running) - 1, function, args)
-                begun.position = len(opened._running[-1].events)
+                begun = Step(name, party, len(opened.running) - 1, function, args)
+                begun.position = len(opened.running[-1].events)
                 opened.steps.append(begun)
-                opened._running.append(begun)
+                opened.running.append(begun)
             result = error = None
             start = perf_counter()
             try:
@@ -140,10 +141,10 @@ def step(name: str, party: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
             finally:
                 elapsed = perf_counter() - start
                 for opened in traces:
-                    ended = opened._running.pop()
+                    ended = opened.running.pop()
                     ended.result, ended.error = result, error
                     ended.seconds += elapsed
-                    opened._running[-1].seconds -= elapsed  # a step's time excludes nested steps
+                    opened.running[-1].seconds -= elapsed  # a step's time excludes nested steps
             return result
 
         return run
@@ -166,7 +167,7 @@ def record(
         result = None if output is None else opened._id(output)
         operation = Operation(name, bits, modulus_bits, joint, ids, result)
         opened.operations.append(operation)
-        opened._running[-1].operations.append(operation)
+        opened.running[-1].operations.append(operation)
 
 
 def alias(new: object, old: object) -> None:
@@ -178,4 +179,4 @@ def alias(new: object, old: object) -> None:
 def record_event(event: Event) -> None:
     """Note a draw, a hash or a check in every open trace."""
     for opened in _open.get():
-        opened._running[-1].events.append(event)
+        opened.running[-1].events.append(event)

@@ -10,6 +10,7 @@ from groupsig.core.errors import LinkabilityWarning, ParameterError
 from groupsig.core.randomness import seeded
 from groupsig.core.tracing import Trace, trace, untraced
 from groupsig.schemes import Credential, CredentialScheme, Member, ParameterSet, Scheme
+from groupsig.schemes.common.roles import inner
 
 ATTRIBUTES = 5
 """In a credential, unless the caller names a number. A showing discloses the first."""
@@ -81,7 +82,7 @@ class _Same:
 
     def __init__(self, scheme: Any) -> None:
         self.scheme = scheme
-        self._key = (type(scheme._mechanism), scheme.params, scheme.variant)
+        self._key = (type(inner(scheme)), scheme.params, scheme.variant)
 
     def __hash__(self) -> int:
         return hash(self._key)

@@ -51,7 +51,8 @@ def register(mechanism: M) -> M:
     return mechanism
 
 
-def _find(name: str) -> type[Mechanism[Any]]:
+def find(name: str) -> type[Mechanism[Any]]:
+    """The mechanism that has this name."""
     if choose("scheme", name, names()) in _registered:
         return _registered[name]
     package, attribute = _BUILT_IN[name].split(":")
@@ -127,7 +128,7 @@ def scheme(
     name: str, params: Params = None, variant: str | None = None, backend: Arithmetic = None
 ) -> SignatureScheme[Any] | CredentialScheme[Any]:
     """A scheme with its parameter set, variant and arithmetic fixed. None takes the default."""
-    mechanism = _find(name).configured(params, variant, backend)
+    mechanism = find(name).configured(params, variant, backend)
     if isinstance(mechanism, CredentialMechanism):
         return CredentialScheme(mechanism)
     if not isinstance(mechanism, SignatureMechanism):

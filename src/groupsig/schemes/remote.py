@@ -15,7 +15,9 @@ from groupsig.schemes.common.envelope import Envelope
 from groupsig.schemes.common.manager import Manager
 from groupsig.schemes.common.member import Member
 from groupsig.schemes.common.public_key import PublicKey
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.common.sides import Elsewhere, JoinSide
+from groupsig.schemes.common.state import GroupState
 
 _ISSUANCE = "; a credential is issued with issuer.begin and key.apply"
 
@@ -36,18 +38,19 @@ def admit(
     """
     if not isinstance(manager, Manager):
         raise TypeError(f"admit takes a group's manager, not {type(manager).__name__}{_ISSUANCE}")
-    line, group = Line(connection, timeout), manager.public_key
+    line, register = Line(connection, timeout), inner(manager)
+    group = register.group()
     with line.reporting_failure():
-        register, rogues = manager._admissible(name, revoked, options)
-        line.post(group._envelope("join", Text().encode(name)))
-        registration = _run(group, line, manager.isk, register, rogues, source(rng), options)
-        with manager._turn:
+        earlier, rogues = register.admissible(name, revoked, options)
+        line.post(group.envelope("join", Text().encode(name)))
+        registration = _run(group, line, manager.isk, earlier, rogues, source(rng), options)
+        with register.turn:
             abort_unless(
-                manager.public_key is group and len(manager._register) == len(register),
+                register.group() is group and len(register.members) == len(earlier),
                 "join-overlap",
                 "the group changed during this join; admit or revoke one member at a time",
             )
-            manager._register[name] = registration
+            register.members[name] = registration
     # The last message waits until now. A member who hung up on it must still be traceable.
     line.flush()
 
@@ -63,7 +66,7 @@ def join(
     """The member's side: join the group of `key`, under the name that its manager gives."""
     if not isinstance(key, PublicKey):
         raise TypeError(f"join takes a group's public key, not {type(key).__name__}{_ISSUANCE}")
-    line, mechanism = Line(connection, timeout), key._mechanism
+    line, mechanism = Line(connection, timeout), inner(key).mechanism
     with line.reporting_failure():
         check_options(mechanism.name, mechanism.join, options)
         welcome = Envelope.opened(line.receive(Envelope, None), mechanism, "a join", "join")
@@ -76,13 +79,13 @@ def join(
         )
         name = Text().decode(welcome.body)
         isk = Elsewhere(get_type_hints(mechanism.join).get("isk"))
-        secrets = _run(key, line, isk, [], (), source(rng), options)
+        secrets = _run(inner(key), line, isk, [], (), source(rng), options)
     line.flush()
     return Member(name, key, secrets)
 
 
 def _run(
-    group: PublicKey,
+    group: GroupState,
     line: Line,
     isk: Any,
     register: list[Any],
@@ -91,7 +94,7 @@ def _run(
     options: dict[str, Any],
 ) -> Any:
     """This side's result: the registration for the manager, the secret key for the member."""
-    mechanism, manager = group._mechanism, not isinstance(isk, Elsewhere)
+    mechanism, manager = group.mechanism, not isinstance(isk, Elsewhere)
     gpk = replace(group.gpk)  # without its caches, so that both sides take the same path
     side = JoinSide(gpk, line, manager=manager)
     with playing(side):
@@ -102,5 +105,5 @@ def _run(
             f"{mechanism.name}'s join sends no message, so it has no two sides. "
             "Use manager.join, and hand the member over with groupsig.save."
         )
-    codec = group._codecs["registration" if manager else "key"]
+    codec = group.codecs["registration" if manager else "key"]
     return codec.decode(codec.encode(result))

@@ -21,6 +21,7 @@ from groupsig.schemes.common.manager import Manager
 from groupsig.schemes.common.member import Member
 from groupsig.schemes.common.parameters import ParameterSet
 from groupsig.schemes.common.public_key import PublicKey
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.common.tokens import Token
 
 FORMAT, VERSION = "groupsig/saved", 1
@@ -48,11 +49,11 @@ def save(value: Savable, path: str | os.PathLike[str]) -> None:
     envelope = Envelope.from_bytes(None, data)
     document = {"format": FORMAT, "version": VERSION, **_heading(envelope)}
     if not isinstance(value, Envelope):
-        key = value if isinstance(value, PublicKey | IssuerPublicKey) else value.public_key
-        params, shipped = key._mechanism.params, key._mechanism.parameter_sets
-        if params.name not in shipped:
-            kind = _kind_of_parameters(type(key._mechanism))
-            document["parameters"] = own_parameters.to_json(params, kind)
+        key: Any = value if isinstance(value, PublicKey | IssuerPublicKey) else value.public_key
+        mechanism = inner(key).mechanism
+        if mechanism.params.name not in mechanism.parameter_sets:
+            kind = _kind_of_parameters(mechanism)
+            document["parameters"] = own_parameters.to_json(mechanism.params, kind)
     text = json.dumps({**document, "data": base64.b64encode(data).decode()}, indent=2) + "\n"
     if len(text) > LIMIT:
         raise OutputError(f"this {envelope.kind} takes {len(text)} bytes, past the limit of 64 MB")
@@ -133,7 +134,7 @@ def _params(document: dict[str, Any], envelope: Envelope) -> str | ParameterSet:
             f"it is for the scheme {envelope.scheme!r:.80}, which is not registered. If that is "
             "your own, run its @groupsig.schemes.register first; else it needs a newer release."
         )
-    mechanism = registry._find(envelope.scheme)
+    mechanism = registry.find(envelope.scheme)
     if envelope.variant not in mechanism.variants:
         raise DecodeError(f"{envelope.scheme} has no variant {envelope.variant!r:.80} here")
     mechanism = mechanism.for_variant(envelope.variant)

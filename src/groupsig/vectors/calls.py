@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from groupsig.core.errors import DecodeError, VectorFileError
 from groupsig.core.randomness import Rng
+from groupsig.schemes.common.roles import inner
 from groupsig.vectors.keys import PUBLIC_KEY, Keys, Made, numbers
 from groupsig.vectors.values import Json, from_option, to_bytes
 
@@ -30,6 +31,11 @@ class Call:
     def public(self) -> Any:
         """The verifier's role."""
         return self.use(PUBLIC_KEY)
+
+    @property
+    def state(self) -> Any:
+        """What stands behind that role."""
+        return inner(self.public)
 
     @property
     def gpk(self) -> Any:
@@ -76,7 +82,7 @@ class Call:
         new = [name for name, key in self.made.items() if key.kind == PUBLIC_KEY and not old]
         under = (new or self._used(PUBLIC_KEY))[0]
         ours = self.keys.decode(self.made[under]) if new else self.public
-        self._make(Made(kind, ours._codecs[kind].encode(value), under))
+        self._make(Made(kind, inner(ours).codecs[kind].encode(value), under))
 
     def _make(self, key: Made) -> None:
         # Keys take the names in "makes" in the order in which they are made.

@@ -7,6 +7,7 @@ from typing import Any
 from groupsig import schemes
 from groupsig.algebra import Backend
 from groupsig.core.errors import GroupsigError, VectorFileError
+from groupsig.schemes.common.roles import inner
 from groupsig.vectors import files, logs
 from groupsig.vectors.comparing import Comparison
 from groupsig.vectors.differences import Mismatch
@@ -112,4 +113,4 @@ def _mechanism(
     vectors: Json, params: schemes.ParameterSet | None, backend: str | Backend | None
 ) -> Any:
     chosen = params or vectors["params"]
-    return schemes.scheme(vectors["scheme"], chosen, vectors["variant"], backend)._mechanism
+    return inner(schemes.scheme(vectors["scheme"], chosen, vectors["variant"], backend))

@@ -23,7 +23,7 @@ def _options(call: Call) -> tuple[Json, Json]:
 
 
 def _credential(call: Call, values: Json) -> Credential:
-    return Credential(call.public, call.public._schema.attributes(values), call.use("credential"))
+    return Credential(call.public, call.state.schema.attributes(values), call.use("credential"))
 
 
 def _context(call: Call) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from groupsig.core.encoding import Integer, Scalar
 from groupsig.core.errors import CheckFailed, DecodeError
 from groupsig.core.hashing import Compute, Fields, Intercept
 from groupsig.core.randomness import Below, Rng
-from groupsig.core.tracing import Trace
+from groupsig.core.tracing import Trace, untraced
 from groupsig.vectors import wire
 from groupsig.vectors.book import Book, Case, Target
 from groupsig.vectors.keys import PUBLIC_KEY, Keys
@@ -93,7 +93,8 @@ class _Rigged(Rng):
         return self.values[-1]
 
     def _draw(self, name: str, sample: Callable[[Below], T], valid: Callable[[T], bool]) -> T:
-        return self._honest._draw(name, sample, valid)
+        with untraced():  # this source records the draw
+            return self._honest.draw(name, sample, valid)
 
 
 _OUT_OF_RANGE: tuple[tuple[str, str, Callable[[int], int]], ...] = (

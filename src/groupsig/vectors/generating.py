@@ -5,6 +5,7 @@ from typing import Any
 from groupsig import schemes
 from groupsig.algebra import Backend
 from groupsig.core.version import __version__
+from groupsig.schemes.common.roles import inner
 from groupsig.vectors import (
     coverage,
     credential_cases,
@@ -46,7 +47,7 @@ def generate(
     """The contents of a vector file. One seed gives the same on every backend and platform."""
     if type(seed) is not int:
         raise TypeError(f"seed must be an int, not {type(seed).__name__}")
-    mechanism = schemes.scheme(scheme, params, variant, backend)._mechanism
+    mechanism = inner(schemes.scheme(scheme, params, variant, backend))
     credentials = isinstance(mechanism, schemes.CredentialMechanism)
     book = Book(mechanism, seed, credential_cases.ATTRIBUTES if credentials else ())
     (credential_cases if credentials else signature_cases).write(book)

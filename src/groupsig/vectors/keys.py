@@ -10,6 +10,9 @@ from groupsig.core.records import Record
 from groupsig.core.tracing import untraced
 from groupsig.schemes import CredentialMechanism, IssuerPublicKey, PublicKey
 from groupsig.schemes.common.credentials.schema import Schema
+from groupsig.schemes.common.credentials.state import IssuerState
+from groupsig.schemes.common.roles import inner
+from groupsig.schemes.common.state import GroupState
 from groupsig.vectors.values import Json, Value, flatten, text, to_bytes
 
 PUBLIC_KEY = "public-key"
@@ -71,13 +74,15 @@ class Keys:
         mechanism = self.mechanism
         if isinstance(mechanism, CredentialMechanism):
             ipk = mechanism.decode_key(data, len(self.attributes))
-            return IssuerPublicKey(mechanism, Schema.of(self.attributes), ipk, bytes(8), True)
-        return PublicKey(mechanism, mechanism.decode_key(data), bytes(8), 0, True)
+            return IssuerPublicKey(
+                IssuerState(mechanism, Schema.of(self.attributes), ipk, bytes(8), True)
+            )
+        return PublicKey(GroupState(mechanism, mechanism.decode_key(data), bytes(8), 0, True))
 
     def codec(self, kind: str, under: str | None) -> Codec:
         if under is None:
             raise VectorFileError(f'a key of the kind {kind} needs "under": its public key\'s name')
-        codecs = self.get(under, PUBLIC_KEY)._codecs
+        codecs = inner(self.get(under, PUBLIC_KEY)).codecs
         if kind not in codecs:
             raise VectorFileError(f"{self.mechanism.name} has no keys of the kind {kind!r}")
         found: Codec = codecs[kind]

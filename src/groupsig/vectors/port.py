@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from groupsig.core.errors import DecodeError, ReplayError, VectorFileError
 from groupsig.core.hashing import Compute, Fields, Intercept
 from groupsig.core.randomness import Below, Rng, seeded
-from groupsig.core.tracing import Trace
+from groupsig.core.tracing import Trace, untraced
 from groupsig.vectors.replaying import Hook
 from groupsig.vectors.transcript import next_hash
 from groupsig.vectors.values import parse_like, readings
@@ -36,7 +36,8 @@ class Draws(Rng):
     def _draw(self, name: str, sample: Callable[[Below], T], valid: Callable[[T], bool]) -> T:
         if not self.left.get(name):
             if self._otherwise:
-                return self._otherwise._draw(name, sample, valid)
+                with untraced():  # this source records the draw
+                    return self._otherwise.draw(name, sample, valid)
             state = "has too few values for" if name in self.left else "lacks"
             raise VectorFileError(f'"random" {state} the draw {name}, which a replay needs')
         given = self.left[name].popleft()

@@ -8,7 +8,7 @@ from groupsig.core.errors import InvalidSignature, VectorFileError
 from groupsig.core.randomness import seeded
 from groupsig.core.tracing import untraced
 from groupsig.schemes import Request
-from groupsig.schemes.common.public_key import _blacklisted
+from groupsig.schemes.common.state import blacklisted
 from groupsig.vectors.calls import Call, Operation
 
 
@@ -18,7 +18,7 @@ def _request(call: Call) -> Request:
     def listed(kind: str) -> tuple[Any, ...]:
         return tuple(call.use_all(f"revoke-{kind}").values())
 
-    request: Request = call.public._request(*asked, ())
+    request: Request = call.state.request(*asked, ())
     return replace(
         request,
         revoked_keys=listed("key"),
@@ -32,17 +32,17 @@ def _verified(call: Call) -> tuple[Any, Request]:
     """For the operations that begin by verifying. Those steps have cases of their own."""
     request = _request(call)
     with untraced():
-        return call.public._verified(request, call.input("signature"), seeded(0)), request
+        return call.state.verified(request, call.input("signature"), seeded(0)), request
 
 
 def _evidence(call: Call, name: str) -> Any:
-    codec = call.public._codecs[name]
+    codec = call.state.codecs[name]
     call.messages[name] = codec.decode(Bytes(codec.size).encode(call.input(name)))
     return call.messages[name]
 
 
 def _give(call: Call, name: str, evidence: Any) -> None:
-    call.output(name, call.public._codecs[name].encode(evidence), evidence)
+    call.output(name, call.state.codecs[name].encode(evidence), evidence)
 
 
 def setup(call: Call) -> None:
@@ -82,7 +82,7 @@ def sign(call: Call) -> None:
 
 def verify(call: Call) -> None:
     request = _request(call)
-    signature = call.public._verified(request, call.input("signature"), call.rng)
+    signature = call.state.verified(request, call.input("signature"), call.rng)
     if request.basename is not None:
         with untraced():
             call.output("pseudonym", call.mechanism.pseudonym(call.gpk, signature))
@@ -127,7 +127,7 @@ def list_key(call: Call) -> None:
 
 def list_pseudonym(call: Call) -> None:
     pseudonym = call.mechanism.pseudonym(call.gpk, _verified(call)[0])
-    call.make("revoke-pseudonym", _blacklisted(call.input("basename"), pseudonym))
+    call.make("revoke-pseudonym", blacklisted(call.input("basename"), pseudonym))
 
 
 def list_signature(call: Call) -> None:

@@ -34,7 +34,7 @@ def numbered(name: str, count: int) -> str:
 
 def next_hash(trace: Trace, tag: str) -> tuple[str, str]:
     """The step and the name under which the hash that is being computed will stand."""
-    step = trace._running[-1]
+    step = trace.running[-1]
     earlier = sum(hashed.tag == tag for hashed in step.hashes)
     return _labels(trace)[step], numbered(f"H({tag})", earlier + 1)
 
@@ -51,7 +51,7 @@ class Transcript:
 
         values: dict[tuple[Step, str], list[Value]] = defaultdict(list)
         calls: Counter[tuple[Step, str]] = Counter()
-        for step, event in _in_order(trace._running[0], _nesting(trace)):
+        for step, event in _in_order(trace.running[0], _nesting(trace)):
             if isinstance(event, Checked):
                 self.checks.append(event)
                 continue
@@ -71,7 +71,7 @@ class Transcript:
 
 
 def _labels(trace: Trace) -> dict[Step, str]:
-    labels, runs = {trace._running[0]: OUTSIDE}, Counter[str]()
+    labels, runs = {trace.running[0]: OUTSIDE}, Counter[str]()
     for step in trace.steps:
         runs[step.name] += 1
         labels[step] = numbered(step.name, runs[step.name])
@@ -80,7 +80,7 @@ def _labels(trace: Trace) -> dict[Step, str]:
 
 def _nesting(trace: Trace) -> dict[Step, list[Step]]:
     inner: dict[Step, list[Step]] = defaultdict(list)
-    enclosing = [trace._running[0]]
+    enclosing = [trace.running[0]]
     for step in trace.steps:
         del enclosing[step.depth + 1 :]
         inner[enclosing[-1]].append(step)

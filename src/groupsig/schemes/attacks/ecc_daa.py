@@ -7,6 +7,7 @@ from groupsig.core.randomness import Rng
 from groupsig.schemes.common.arguments import source
 from groupsig.schemes.common.member import Member
 from groupsig.schemes.common.public_key import PublicKey
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.ecc_daa.keys import Credential, Domain, Platform, TpmKey
 from groupsig.schemes.ecc_daa.sign import Signature, SignRequest, tpm_sign
 
@@ -26,7 +27,7 @@ def made_by(member: Member, signature: Signature, *, rng: Rng | None = None) -> 
     The TPM returns K = [skT]J for any J. With J = S, that is the signature's W or it is not.
     """
     par = member.public_key.gpk.par
-    if (variant := member._mechanism.variant) != "split":
+    if (variant := inner(member.public_key).mechanism.variant) != "split":
         raise Unsupported(f"in the variant {variant} no Host can ask TPM Sign for [skT]J")
     request = SignRequest(par, c=0, J=signature.S, S=signature.S, msg=b"", bsn=None)
     return tpm_sign(par, member.key.tpm, request, rng=source(rng)).K == signature.W

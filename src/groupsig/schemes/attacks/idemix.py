@@ -9,6 +9,7 @@ from groupsig.schemes.common.credentials.credential import Credential
 from groupsig.schemes.common.credentials.proofs import Proof
 from groupsig.schemes.common.credentials.public_key import IssuerPublicKey
 from groupsig.schemes.common.credentials.terms import showing_for
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.idemix.keys import Signature, exponent
 
 
@@ -16,7 +17,7 @@ def forged_credential(
     key: IssuerPublicKey, values: Mapping[str, Value], *, rng: Rng | None = None
 ) -> Credential:
     """Meet Z = A^e·S^v·∏R_i^m_i with e = 1: a first root needs no factors."""
-    ipk, attributes, rng = key.ipk, key._schema.attributes(values), source(rng)
+    ipk, attributes, rng = key.ipk, inner(key).schema.attributes(values), source(rng)
     m = (rng.bits("m_0", ipk.params.lm), *(exponent(each.number) for each in attributes))
     v = rng.bits("v", ipk.params.lv - 1)
     A = ipk.Z / (ipk.S**v * ipk.R_to(dict(enumerate(m))))
@@ -28,7 +29,11 @@ def verify_undecoded(key: IssuerPublicKey, proof: Proof) -> dict[str, Value]:
 
     The forged ê is negative and too long for its field, so `key.verify` never gets to see it.
     """
-    mechanism, schema, disclosed = key._mechanism, key._schema, proof.statement.disclosed
+    mechanism, schema, disclosed = (
+        inner(key).mechanism,
+        inner(key).schema,
+        proof.statement.disclosed,
+    )
     showing = showing_for(mechanism, schema, disclosed, None, None, None, (), None, None)
     mechanism.verify(key.ipk, proof.body, showing)
     return {schema.name(i): each.value for i, each in disclosed.items()}

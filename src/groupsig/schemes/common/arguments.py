@@ -1,7 +1,7 @@
 """Checks on what callers hand to the roles."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
 from groupsig.core.errors import DecodeError, ParameterError, Unsupported
@@ -23,6 +23,15 @@ def only_bytes(what: str, value: object) -> bytes:
     if len(value) > HASHED_LIMIT:
         raise ParameterError(f"{len(value)} bytes are past the limit of 2 GB for {what}")
     return value
+
+
+def only_flag(keyword: str, value: object) -> bool:
+    """The text "false" is true to Python."""
+    if not isinstance(value, Hashable) or value not in {True, False}:
+        raise TypeError(
+            f"{keyword} must be True or False, not {type(value).__name__} {value!r:.40}"
+        )
+    return bool(value)
 
 
 def wire_form(what: str, value: Encoded) -> bytes:

@@ -99,7 +99,7 @@ class Mechanism(ABC, Generic[Params]):
         """The mechanism for a user's choices. One backend must have all of its groups."""
         variant = cls.variants[0] if variant is None else variant
         chosen = cls.for_variant(choose(f"{cls.name} variant", variant, cls.variants))
-        resolved = chosen._parameters(params)
+        resolved = chosen.resolved(params)
         if chosen.needs_ddh_in_g1 and resolved.curve.symmetric:
             warnings.warn(
                 f"{cls.name} is not anonymous on {resolved.name}: a symmetric pairing decides DDH "
@@ -111,7 +111,8 @@ class Mechanism(ABC, Generic[Params]):
         return chosen(resolved, variant, backend_for(backend, *resolved.groups_needed))
 
     @classmethod
-    def _parameters(cls, params: str | int | ParameterSet | None) -> Any:
+    def resolved(cls, params: str | int | ParameterSet | None) -> Any:
+        """The parameter set for a user's choice."""
         sets = cls.parameter_sets
         if params is None or isinstance(params, str | int):
             name = cls.default_params if params is None else str(params)

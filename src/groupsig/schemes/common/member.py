@@ -1,29 +1,34 @@
 """The signer's side."""
 
 from collections.abc import Iterable
-from typing import Any, Self
+from typing import Any
 
 from groupsig.core.encoding import Bytes, Reader, Text, frame, write
 from groupsig.core.messages import Message
 from groupsig.core.randomness import Rng
 from groupsig.core.tracing import untraced
-from groupsig.schemes.common.arguments import Encoded, source
+from groupsig.schemes.common.arguments import Encoded, only_flag, source
 from groupsig.schemes.common.envelope import Envelope
 from groupsig.schemes.common.mechanism import SignatureMechanism
 from groupsig.schemes.common.public_key import PublicKey
-from groupsig.schemes.common.tokens import Token
+from groupsig.schemes.common.roles import Role, UnsupportedCall, inner
+from groupsig.schemes.common.state import GroupState
+from groupsig.schemes.common.tokens import Token, spend
 
 
-class Member:
+class Member(Role):
     """One member of a group, with its secrets. `bytes(member)` holds them too."""
+
+    _lacks = "attributes show insecure_bare"
+    _instead = "that is for credential schemes. A group's member has sign(msg)"
 
     def __init__(self, name: str, public_key: PublicKey, key: Any) -> None:
         self.name = name
-        self._mechanism = public_key._mechanism
+        self._mechanism = inner(public_key).mechanism
         self._adopt(public_key, key)
 
     def _adopt(self, public_key: PublicKey, key: Any) -> None:
-        codec = public_key._codecs["key"]
+        codec = inner(public_key).codecs["key"]
         self.key = codec.decode(codec.encode(key))  # decoding marks the bases that deserve tables
         """The member's secret numbers, under the paper's names."""
         self.public_key = public_key
@@ -43,16 +48,14 @@ class Member:
 
         Of `revoked`, only listed signatures concern a signer, so the verifier's list will do.
         """
-        group, key = self.public_key, self.key  # once: another thread may apply an update
+        group, key = inner(self.public_key), self.key  # once: another thread may apply an update
         mechanism, gpk, rng = self._mechanism, group.gpk, source(rng)
-        request = group._request(msg, basename, nonce, revoked)
+        request = group.request(msg, basename, nonce, revoked)
         if token is None:
             signature = mechanism.sign(gpk, key, request, rng)
         else:
             mechanism.require("precompute")
-            if not isinstance(token, Token):
-                raise TypeError(f"token must come from precompute, not be {type(token).__name__}")
-            state = token._spend(self, group.epoch, basename)
+            state = spend(token, self, group.epoch, basename)
             if not token.full:
                 state = mechanism.precompute_fully(gpk, key, state, basename, rng)
             signature = mechanism.sign_precomputed(gpk, key, state, request, rng)
@@ -68,11 +71,11 @@ class Member:
         A partial token serves any basename, unless one is given. A full token also does the
         basename's share, and is tied to it. A scheme without basenames has full tokens only.
         """
-        group, key = self.public_key, self.key
+        group, key = inner(self.public_key), self.key
         mechanism, gpk, rng = self._mechanism, group.gpk, source(rng)
         mechanism.require("precompute")
-        basename = group._basename(basename)
-        full = full or "precompute-partial" not in mechanism.capabilities
+        basename = group.basename(basename)
+        full = only_flag("full", full) or "precompute-partial" not in mechanism.capabilities
         state = mechanism.precompute(gpk, key, rng)
         if full:
             state = mechanism.precompute_fully(gpk, key, state, basename, rng)
@@ -84,38 +87,39 @@ class Member:
 
         A judge must have it from the member: a manager who may choose it can accuse anybody.
         """
-        self._mechanism.require("deny" if "deny" in self._mechanism.capabilities else "judge")
+        if self._mechanism.capabilities.isdisjoint({"judge", "deny"}):
+            raise UnsupportedCall(*self._mechanism.lacks("judge").args)
         with untraced():
             return self._mechanism.identity(self.public_key.gpk, self.key)
 
     def deny(self, msg: bytes, sig: Encoded, *, rng: Rng | None = None) -> Envelope:
         """Verify, and prove that another key made the signature. The true signer cannot."""
         self._mechanism.require("deny")
-        group = self.public_key
-        signed = group._plainly_verified(msg, sig, rng)
+        group = inner(self.public_key)
+        signed = group.plainly_verified(msg, sig, rng)
         denial = self._mechanism.deny(group.gpk, self.key, *signed, source(rng))
-        return group._sealed("denial", denial)
+        return group.sealed("denial", denial)
 
     def update(self, update: Encoded) -> None:
         """Move to the next epoch, which voids all tokens. The revoked member gets `Revoked`."""
-        group, key = self.public_key, self.key
-        gpk, key = self._mechanism.update_member(group.gpk, key, group._update(update))
-        self._adopt(group._next(gpk), key)
+        group, key = inner(self.public_key), self.key
+        gpk, key = self._mechanism.update_member(group.gpk, key, group.update(update))
+        self._adopt(PublicKey(group.next(gpk)), key)
 
     def __bytes__(self) -> bytes:
-        group = self.public_key
+        group = inner(self.public_key)
         body = frame(self._mechanism.encode_key(group.gpk), Text().encode(self.name))
-        return bytes(group._envelope("member", body + write(group._codecs["key"], self.key)))
-
-    @classmethod
-    def _decode(cls, mechanism: SignatureMechanism[Any, Any], data: Encoded) -> Self:
-        envelope = Envelope.opened(data, mechanism, "a member", "member")
-        reader = Reader(envelope.body, "member")
-        with untraced():
-            group = PublicKey._from(mechanism, envelope, reader.read("gpk", Bytes()))
-            name, key = reader.read("name", Text()), reader.read("key", group._codecs["key"])
-        reader.finish()
-        return cls(name, group, key)
+        return bytes(group.envelope("member", body + write(group.codecs["key"], self.key)))
 
     def __repr__(self) -> str:
-        return f"<member {self.name!r} of {self.public_key._description()}>"
+        return f"<member {self.name!r} of {inner(self.public_key).description()}>"
+
+
+def decode_member(mechanism: SignatureMechanism[Any, Any], data: Encoded) -> Member:
+    envelope = Envelope.opened(data, mechanism, "a member", "member")
+    reader = Reader(envelope.body, "member")
+    with untraced():
+        group = GroupState.decoded(mechanism, envelope, reader.read("gpk", Bytes()))
+        name, key = reader.read("name", Text()), reader.read("key", group.codecs["key"])
+    reader.finish()
+    return Member(name, PublicKey(group), key)

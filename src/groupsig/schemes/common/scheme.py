@@ -7,19 +7,22 @@ from typing import Any, Generic
 from groupsig.algebra import Backend
 from groupsig.core.randomness import Rng
 from groupsig.core.tracing import untraced
-from groupsig.schemes.common.arguments import Encoded, check_options, source
+from groupsig.schemes.common.arguments import Encoded, check_options, only_flag, source
 from groupsig.schemes.common.envelope import Envelope
-from groupsig.schemes.common.manager import Manager
+from groupsig.schemes.common.manager import Manager, decode_manager
 from groupsig.schemes.common.mechanism import Info, Mechanism, Params, SignatureMechanism
-from groupsig.schemes.common.member import Member
+from groupsig.schemes.common.member import Member, decode_member
 from groupsig.schemes.common.parameters import ParameterSet
 from groupsig.schemes.common.public_key import PublicKey
+from groupsig.schemes.common.roles import Facade
+from groupsig.schemes.common.state import GroupState
 
 
-class Scheme(Generic[Params]):
+class Scheme(Facade[Any], Generic[Params]):
     """What a scheme says about itself."""
 
     def __init__(self, mechanism: Mechanism[Params]) -> None:
+        self._inner = mechanism
         self.name: str = mechanism.name
         self.label: str = mechanism.name
         """The name, unless that alone would mislead."""
@@ -29,12 +32,11 @@ class Scheme(Generic[Params]):
         self.backend: Backend = mechanism.backend
         self.capabilities: frozenset[str] = mechanism.capabilities
         self.variants: tuple[str, ...] = mechanism.variants
-        self._sets = mechanism.parameter_sets
 
     @property
     def parameter_sets(self) -> Mapping[str, ParameterSet]:
         """The shipped sets by name."""
-        return MappingProxyType(self._sets)
+        return MappingProxyType(self._inner.parameter_sets)
 
     def __repr__(self) -> str:
         broken = " (broken)" if self.params.strength.broken else ""
@@ -47,27 +49,28 @@ class Scheme(Generic[Params]):
 class SignatureScheme(Scheme[Params]):
     """A group signature or DAA scheme."""
 
-    def __init__(self, mechanism: SignatureMechanism[Params, Any]) -> None:
-        super().__init__(mechanism)
-        self._mechanism = mechanism
+    _inner: SignatureMechanism[Params, Any]
+    _lacks = "decode_issuer decode_credential"
+    _instead = "that is for credential schemes. This one has a manager and members"
 
     def setup(self, *, demo: bool = False, rng: Rng | None = None, **options: Any) -> Manager:
         """Make a group. `demo=True` is quick because it uses shipped primes, which are public."""
-        check_options(self.name, self._mechanism.setup, options)
-        gpk, isk = self._mechanism.setup(demo, source(rng), **options)
+        check_options(self.name, self._inner.setup, options)
+        demo = only_flag("demo", demo)
+        gpk, isk = self._inner.setup(demo, source(rng), **options)
         with untraced():
-            return Manager(PublicKey._first(self._mechanism, gpk, bool(demo)), isk)
+            return Manager(PublicKey(GroupState.first(self._inner, gpk, demo)), isk)
 
     def decode_public_key(self, data: Encoded) -> PublicKey:
         """The inverse of `bytes(key)`."""
-        envelope = Envelope.opened(data, self._mechanism, "a public key", "public key")
+        envelope = Envelope.opened(data, self._inner, "a public key", "public key")
         with untraced():
-            return PublicKey._from(self._mechanism, envelope, envelope.body)
+            return PublicKey(GroupState.decoded(self._inner, envelope, envelope.body))
 
     def decode_member(self, data: Encoded) -> Member:
         """The inverse of `bytes(member)`."""
-        return Member._decode(self._mechanism, data)
+        return decode_member(self._inner, data)
 
     def decode_manager(self, data: Encoded) -> Manager:
         """The inverse of `bytes(manager)`."""
-        return Manager._decode(self._mechanism, data)
+        return decode_manager(self._inner, data)

@@ -31,23 +31,6 @@ class Token:
     def spent(self) -> bool:
         return not self._state
 
-    def _spend(self, owner: object, epoch: int, basename: bytes | None) -> Any:
-        """Hand over the state, once. A token that is refused stays unspent."""
-        if owner is not self._owner:
-            raise TokenError("this token belongs to another member")
-        if epoch != self._epoch:
-            raise TokenError(f"this token is from epoch {self._epoch}; the update voided it")
-        if self._process != os.getpid():
-            raise TokenError(f"this token was copied when the process forked, and {_WHY}")
-        if self._tied and basename != self._basename:
-            raise TokenError(
-                f"this token is for basename {shorten(self._basename)}, not {shorten(basename)}"
-            )
-        try:
-            return self._state.pop()  # atomic, so that two threads cannot both get it
-        except IndexError:
-            raise TokenError(f"this token is spent, and {_WHY}") from None
-
     def __reduce_ex__(self, protocol: object) -> NoReturn:
         # copy, deepcopy and pickle all come through here.
         raise TokenError(f"a token cannot be copied or pickled: {_WHY}")
@@ -55,3 +38,23 @@ class Token:
     def __repr__(self) -> str:
         kind = "full" if self._full else "partial"
         return f"<{'spent' if self.spent else 'unspent'} {kind} token>"
+
+
+def spend(token: Token, owner: object, epoch: int, basename: bytes | None) -> Any:
+    """Hand over the state, once. A token that is refused stays unspent."""
+    if not isinstance(token, Token):
+        raise TypeError(f"token must come from precompute, not be {type(token).__name__}")
+    if owner is not token._owner:
+        raise TokenError("this token belongs to another member")
+    if epoch != token._epoch:
+        raise TokenError(f"this token is from epoch {token._epoch}; the update voided it")
+    if token._process != os.getpid():
+        raise TokenError(f"this token was copied when the process forked, and {_WHY}")
+    if token._tied and basename != token._basename:
+        raise TokenError(
+            f"this token is for basename {shorten(token._basename)}, not {shorten(basename)}"
+        )
+    try:
+        return token._state.pop()  # atomic, so that two threads cannot both get it
+    except IndexError:
+        raise TokenError(f"this token is spent, and {_WHY}") from None

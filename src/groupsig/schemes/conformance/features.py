@@ -6,6 +6,7 @@ from typing import Any
 from groupsig.core.errors import InvalidBatch, InvalidSignature, TokenError
 from groupsig.core.messages import Message
 from groupsig.schemes.common.envelope import Envelope
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.conformance import rules
 from groupsig.schemes.conformance.rules import Rules, Violation, expect, refused
 from groupsig.schemes.conformance.signatures import M, SignatureTrial
@@ -23,10 +24,10 @@ def _open(t: SignatureTrial) -> None:
 
 def _framing(t: SignatureTrial, name: str, sig: Message[Any]) -> Envelope:
     """What a manager would produce who blames this member, whoever signed."""
-    key, manager = t.key, t.manager
-    signed = key._plainly_verified(M, sig, t.rng)
-    evidence = key._mechanism.accuse(key.gpk, manager.isk, manager._register[name], *signed, t.rng)
-    return key._sealed("accusation", evidence)
+    group, blamed = inner(t.key), inner(t.manager).registration(name)
+    signed = group.plainly_verified(M, sig, t.rng)
+    evidence = group.mechanism.accuse(group.gpk, t.manager.isk, blamed, *signed, t.rng)
+    return group.sealed("accusation", evidence)
 
 
 @rule("judging", "judge")

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from groupsig.core.messages import send
 from groupsig.core.randomness import Rng
 from groupsig.schemes.common.basenames import decode_by_basename
-from groupsig.schemes.common.mechanism import Request
+from groupsig.schemes.common.mechanism import Request, SignatureMechanism
 from groupsig.schemes.ecc_daa import credential, hardened, join, one_party, revocation
 from groupsig.schemes.ecc_daa.keys import GroupKey, IssuerKey, Platform
 from groupsig.schemes.ecc_daa.mechanism import EccDaa, Precomputed, verifier_nonce
@@ -39,10 +40,8 @@ class OneParty(EccDaa):
         return key, Registration(gpk.par, issued.A, issued.C)
 
     def sign(self, gpk: GroupKey, key: Platform, request: Request, rng: Rng) -> Signature:
-        state = self.precompute_fully(
-            gpk, key, self.precompute(gpk, key, rng), request.basename, rng
-        )
-        return self.sign_precomputed(gpk, key, state, request, rng)
+        # The three stages back to back, in place of the split form's Host and TPM.
+        return cast(Signature, SignatureMechanism.sign(self, gpk, key, request, rng))
 
     def precompute(self, gpk: GroupKey, key: Platform, rng: Rng) -> Randomised:
         return one_party.stage_1(gpk.par, key.cre, rng=rng)

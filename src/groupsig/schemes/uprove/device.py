@@ -10,6 +10,7 @@ from groupsig.core.tracing import step
 from groupsig.schemes.common.arguments import Encoded, source
 from groupsig.schemes.common.credentials.codecs import OrNone
 from groupsig.schemes.common.credentials.public_key import IssuerPublicKey
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.uprove.groups import Member
 from groupsig.schemes.uprove.hashes import H_c
 from groupsig.schemes.uprove.keys import IssuerParameters
@@ -107,7 +108,7 @@ class Device:
     def decode(cls, issuer_key: IssuerPublicKey, data: Encoded) -> Self:
         """The inverse of `bytes(device)`, given the key that it was generated with."""
         _check(issuer_key)
-        return cls(issuer_key, *issuer_key._unsealed(data, "device", "device"))
+        return cls(issuer_key, *inner(issuer_key).unsealed(data, "device", "device"))
 
     @property
     def public_key(self) -> bytes:
@@ -115,7 +116,7 @@ class Device:
         return bytes(self.key.h_d)
 
     def __bytes__(self) -> bytes:
-        return self._issuer_key._sealed("device", device=self.key)
+        return inner(self._issuer_key).sealed("device", device=self.key)
 
     def __repr__(self) -> str:
         return f"<U-Prove device with the public key {self.key.h_d!r}>"
@@ -124,4 +125,4 @@ class Device:
 def _check(issuer_key: IssuerPublicKey) -> None:
     if not isinstance(issuer_key, IssuerPublicKey):
         raise TypeError(f"expected an issuer's public key, not {type(issuer_key).__name__}")
-    issuer_key._mechanism.require("device")
+    inner(issuer_key).mechanism.require("device")

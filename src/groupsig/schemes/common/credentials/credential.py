@@ -13,13 +13,17 @@ from groupsig.schemes.common.credentials.mechanism import Attributes
 from groupsig.schemes.common.credentials.proofs import Proof
 from groupsig.schemes.common.credentials.statements import Bound
 from groupsig.schemes.common.credentials.terms import showing_for
+from groupsig.schemes.common.roles import Role, inner
 
 if TYPE_CHECKING:
     from groupsig.schemes.common.credentials.public_key import IssuerPublicKey
 
 
-class Credential:
+class Credential(Role):
     """One user's certified attributes, with their secrets. `bytes(credential)` holds them too."""
+
+    _lacks = "sign precompute identity deny update"
+    _instead = "that is for signature schemes. A credential has show(disclose, nonce=)"
 
     def __init__(
         self, public_key: "IssuerPublicKey", attributes: Attributes, key: Any, shown: bool = False
@@ -31,7 +35,7 @@ class Credential:
 
     @property
     def attributes(self) -> dict[str, Value]:
-        return self.public_key._schema.values(self._attributes)
+        return inner(self.public_key).schema.values(self._attributes)
 
     def show(
         self,
@@ -52,8 +56,8 @@ class Credential:
         `at_most` bound hidden attributes, and `commit` commits to them. A `basename` adds a
         pseudonym, made from the hidden attribute `pseudonym_of` or else from the device's secret.
         """
-        key = self.public_key
-        mechanism, schema = key._mechanism, key._schema
+        key = inner(self.public_key)
+        mechanism, schema = key.mechanism, key.schema
         check_options(mechanism.name, mechanism.show, options)
         disclosed = {i: self._attributes[i - 1] for i in schema.indices("disclose", disclose)}
         showing = showing_for(
@@ -66,23 +70,23 @@ class Credential:
         )
         if self._shown and "multi-show" not in mechanism.capabilities:
             warnings.warn(
-                f"this {key._label} credential has been shown before, and its showings are "
+                f"this {key.label} credential has been shown before, and its showings are "
                 "linkable. Have one issued for each showing, or use idemix.",
                 LinkabilityWarning,
                 stacklevel=2,
             )
         self._shown = True
         named = {schema.name(i): opening for i, opening in openings.items()}
-        return Proof(showing.statement, body, key._label, named)
+        return Proof(showing.statement, body, key.label, named)
 
     def insecure_bare(self) -> Message[Any]:
         """The issuer's signature in the clear, for `verify_bare`. It may give every secret away."""
-        key = self.public_key
-        return key._mechanism.bare(key.ipk, self._attributes, self.key)
+        key = inner(self.public_key)
+        return key.mechanism.bare(key.ipk, self._attributes, self.key)
 
     def _check(self, bound: Bound) -> None:
         own, limit = self._attributes[bound.index - 1], bound.limit
-        name, gap = self.public_key._schema.name(bound.index), own.number - limit.number
+        name, gap = inner(self.public_key).schema.name(bound.index), own.number - limit.number
         if gap % KINDS:
             raise ParameterError(
                 f"{name!r} cannot be compared with {limit.value!s}: both must be dates, or both "
@@ -93,12 +97,12 @@ class Credential:
             raise ParameterError(f"{name!r} is not at {side} {limit.value!s}, so there is no proof")
 
     def __bytes__(self) -> bytes:
-        key = self.public_key
+        key = inner(self.public_key)
         parts = {"attributes": self._attributes, "credential": self.key, "shown": self._shown}
-        return key._sealed("credential", key=key._body, **parts)
+        return key.sealed("credential", key=key.body, **parts)
 
     def __repr__(self) -> str:
-        return f"<credential from {self.public_key._description()}>"
+        return f"<credential from {inner(self.public_key).description()}>"
 
 
 class Application:
@@ -113,14 +117,14 @@ class Application:
     @property
     def attributes(self) -> dict[str, Value]:
         """What the issuer offers to certify."""
-        return self._public_key._schema.values(self._attributes)
+        return inner(self._public_key).schema.values(self._attributes)
 
     def accept(self, answer: Encoded) -> Credential:
         """Raises `ProtocolError` if the issuer's answer is false."""
-        key = self._public_key
-        (message,) = key._unsealed(answer, "answer", "answer")
-        secrets = key._mechanism.accept(key.ipk, self._attributes, self._kept, message)
-        return Credential(key, self._attributes, secrets)
+        key = inner(self._public_key)
+        (message,) = key.unsealed(answer, "answer", "answer")
+        secrets = key.mechanism.accept(key.ipk, self._attributes, self._kept, message)
+        return Credential(self._public_key, self._attributes, secrets)
 
     def __repr__(self) -> str:
-        return f"<application to {self._public_key._description()}>"
+        return f"<application to {inner(self._public_key).description()}>"

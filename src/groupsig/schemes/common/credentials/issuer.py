@@ -10,10 +10,15 @@ from groupsig.schemes.common.credentials.attributes import Value
 from groupsig.schemes.common.credentials.credential import Credential
 from groupsig.schemes.common.credentials.mechanism import Attributes
 from groupsig.schemes.common.credentials.public_key import IssuerPublicKey
+from groupsig.schemes.common.credentials.state import IssuerState
+from groupsig.schemes.common.roles import Role, inner
 
 
-class Issuer:
+class Issuer(Role):
     """An issuer's secret. `bytes(issuer)` holds it too."""
+
+    _lacks = "members join open accuse revoke revoked_member"
+    _instead = "that is for signature schemes. An issuer has issue(values), and keeps no register"
 
     def __init__(self, public_key: IssuerPublicKey, isk: Any) -> None:
         self.public_key = public_key
@@ -25,7 +30,7 @@ class Issuer:
         self, values: Mapping[str, Value], *, rng: Rng | None = None, **options: Any
     ) -> Credential:
         """Run both sides of an issuance. Each option goes to the side that takes it."""
-        mechanism = self.public_key._mechanism
+        mechanism = inner(self.public_key).mechanism
         issuers, users = options_of(mechanism.offer), options_of(mechanism.request)
         for option in options.keys() - {*issuers, *users}:
             raise Unsupported(
@@ -41,11 +46,12 @@ class Issuer:
         self, values: Mapping[str, Value], *, rng: Rng | None = None, **options: Any
     ) -> "Issuance":
         """Offer to certify these values. The user replies with `public_key.apply`."""
-        key, mechanism = self.public_key, self.public_key._mechanism
+        key = inner(self.public_key)
+        mechanism = key.mechanism
         check_options(mechanism.name, mechanism.offer, options)
-        attributes = key._schema.attributes(values)
+        attributes = key.schema.attributes(values)
         offer, kept = mechanism.offer(key.ipk, self.isk, attributes, source(rng), **options)
-        sealed = key._sealed("offer", attributes=attributes, offer=offer)
+        sealed = key.sealed("offer", attributes=attributes, offer=offer)
         issuance = Issuance(key, self.isk, attributes, kept, sealed)
         if not mechanism.concurrent_issuance:
             if self._latest:
@@ -54,29 +60,30 @@ class Issuer:
         return issuance
 
     def __bytes__(self) -> bytes:
-        return self.public_key._sealed("issuer", key=self.public_key._body, isk=self.isk)
+        key = inner(self.public_key)
+        return key.sealed("issuer", key=key.body, isk=self.isk)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Issuer, (self.public_key, self.isk)  # a copy starts with no offer open
 
     def __repr__(self) -> str:
-        return f"<{self.public_key._description()}>"
+        return f"<{inner(self.public_key).description()}>"
 
 
 class Issuance:
     """The issuer's side of one issuance. Send `offer`, and hand the reply to `answer`."""
 
     def __init__(
-        self, public_key: IssuerPublicKey, isk: Any, attributes: Attributes, kept: Any, offer: bytes
+        self, key: IssuerState, isk: Any, attributes: Attributes, kept: Any, offer: bytes
     ) -> None:
         self.offer = offer
-        self._public_key, self._isk, self._attributes = public_key, isk, attributes
+        self._key, self._isk, self._attributes = key, isk, attributes
         self._kept = [kept]  # popping is atomic, so that two threads cannot both answer
 
     def answer(self, request: Encoded, *, rng: Rng | None = None) -> bytes:
         """Answer once: two answers to one offer can give the issuer's key away."""
-        key, rng = self._public_key, source(rng)
-        (message,) = key._unsealed(request, "request", "request")
+        key, rng = self._key, source(rng)
+        (message,) = key.unsealed(request, "request", "request")
         try:
             kept = self._kept.pop()
         except IndexError:
@@ -84,12 +91,12 @@ class Issuance:
                 "issuance-closed",
                 "this offer has been answered, or withdrawn for a later one; begin again",
             ) from None
-        answer = key._mechanism.answer(key.ipk, self._isk, self._attributes, kept, message, rng)
-        return key._sealed("answer", answer=answer)
+        answer = key.mechanism.answer(key.ipk, self._isk, self._attributes, kept, message, rng)
+        return key.sealed("answer", answer=answer)
 
     def __reduce__(self) -> NoReturn:
         raise ProtocolError("issuance-copied", "an issuance cannot be copied: it is answered once")
 
     def __repr__(self) -> str:
         state = "open" if self._kept else "closed"
-        return f"<{state} issuance by {self._public_key._description()}>"
+        return f"<{state} issuance by {self._key.description()}>"

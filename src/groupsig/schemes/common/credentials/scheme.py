@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from groupsig.core.randomness import Rng
-from groupsig.schemes.common.arguments import Encoded, check_options, source
+from groupsig.schemes.common.arguments import Encoded, check_options, only_flag, source
 from groupsig.schemes.common.credentials.credential import Credential
 from groupsig.schemes.common.credentials.issuer import Issuer
 from groupsig.schemes.common.credentials.mechanism import CredentialMechanism
 from groupsig.schemes.common.credentials.public_key import IssuerPublicKey
 from groupsig.schemes.common.credentials.schema import Schema
+from groupsig.schemes.common.credentials.state import IssuerState
 from groupsig.schemes.common.mechanism import Params
 from groupsig.schemes.common.scheme import Scheme
 
@@ -17,9 +18,12 @@ from groupsig.schemes.common.scheme import Scheme
 class CredentialScheme(Scheme[Params]):
     """An attribute-based credential scheme."""
 
+    _inner: CredentialMechanism[Params, Any]
+    _lacks = "decode_member decode_manager"
+    _instead = "that is for signature schemes. This one has an issuer and credentials"
+
     def __init__(self, mechanism: CredentialMechanism[Params, Any]) -> None:
         super().__init__(mechanism)
-        self._mechanism = mechanism
         self.label = mechanism.label or mechanism.name
 
     def setup(
@@ -31,24 +35,23 @@ class CredentialScheme(Scheme[Params]):
         **options: Any,
     ) -> Issuer:
         """Make an issuer of these attributes. `demo=True` uses shipped primes, which are public."""
-        mechanism, schema = self._mechanism, Schema.of(attributes)
+        mechanism, schema = self._inner, Schema.of(attributes)
         check_options(self.name, mechanism.setup, options)
+        demo = only_flag("demo", demo)
         ipk, isk = mechanism.setup(schema.names, demo, source(rng), **options)
-        # Through its bytes, so that a new key meets the same checks as a received one.
-        body = IssuerPublicKey._encode(schema, ipk)
-        return Issuer(IssuerPublicKey._from(mechanism, body, bool(demo)), isk)
+        return Issuer(IssuerPublicKey(IssuerState.first(mechanism, schema, ipk, demo)), isk)
 
     def decode_public_key(self, data: Encoded) -> IssuerPublicKey:
         """The inverse of `bytes(key)`."""
-        return IssuerPublicKey._stored(self._mechanism, data, "public key")[0]
+        return IssuerPublicKey(IssuerState.stored(self._inner, data, "public key")[0])
 
     def decode_issuer(self, data: Encoded) -> Issuer:
         """The inverse of `bytes(issuer)`."""
-        key, (isk,) = IssuerPublicKey._stored(self._mechanism, data, "issuer", "isk")
-        return Issuer(key, isk)
+        state, (isk,) = IssuerState.stored(self._inner, data, "issuer", "isk")
+        return Issuer(IssuerPublicKey(state), isk)
 
     def decode_credential(self, data: Encoded) -> Credential:
         """The inverse of `bytes(credential)`."""
         parts = ("attributes", "credential", "shown")
-        key, values = IssuerPublicKey._stored(self._mechanism, data, "credential", *parts)
-        return Credential(key, *values)
+        state, values = IssuerState.stored(self._inner, data, "credential", *parts)
+        return Credential(IssuerPublicKey(state), *values)
