@@ -12,7 +12,7 @@ from groupsig.papers.native import is_native
 from groupsig.papers.planning import source_of as source_of
 from groupsig.report.formats import number
 from groupsig.timings.matching import Aliases
-from groupsig.timings.schema import IDENTITY
+from groupsig.timings.schema import IDENTITY, TYPED_IN
 
 PROVENANCE = [*IDENTITY, "source"]
 FIGURES = ["stat", "value", "deviation", "low", "high", "unit", "n", "status"]
@@ -64,6 +64,12 @@ def for_paper(table: pd.DataFrame, paper: str) -> pd.DataFrame:
 def file_of(source: str) -> str:
     """A source without the paper that another machine's rows were measured for."""
     return re.sub(_FOR_A_PAPER, "", source) or source
+
+
+def is_typed_in(found: pd.DataFrame) -> "pd.Series[bool]":
+    """Which series a user read off a paper's figure, and typed into its template."""
+    marked = found["implementation"].astype("string").str.endswith(TYPED_IN, na=False)
+    return marked.astype(bool) & (found["origin"] == "published")
 
 
 def whole_operations(found: pd.DataFrame) -> pd.DataFrame:

@@ -60,13 +60,11 @@ def figure(rows: pd.DataFrame) -> Figure:
         group=found["scheme"] + ", " + found["params"],
     )
     groups = (rows["scheme"] + ", " + rows["params"]).unique()
-    drawn = plotting.time_figure(
+    drawn = plotting.bar_figure(
         "libraries",
         "The same schemes on every backend",
         found,
         places=[(panel, group) for group in groups for panel in dict.fromkeys(_PANELS.values())],
-        lost=(),
-        bounds=pd.DataFrame(columns=["statement", "value"]),
         notes=["A bar is a mean, and a whisker one standard deviation to each side."],
     )
     return replace(drawn, frame=drawn.frame[drawn.frame["status"] != "missing"])

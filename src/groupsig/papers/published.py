@@ -17,6 +17,19 @@ def prose(paper: str) -> pd.DataFrame:
     return read(paper, "prose").astype({"value": float}).set_index("name")
 
 
+def bounds(paper: str, figure: object) -> dict[str, float]:
+    """What the text says of one figure: each bound, by its statement."""
+    own = prose(paper)
+    own = own[own["figure"] == str(figure)]
+    return dict(zip(own["statement"], own["value"], strict=True))
+
+
+def template(paper: str) -> bytes | None:
+    """The empty CSV for the values of a paper's figures, if it has figures of data."""
+    path = data_folder() / "published" / paper / "template.csv"
+    return path.read_bytes() if path.exists() else None
+
+
 def table(paper: str, number: str) -> tuple[pd.DataFrame, list[str]]:
     """A table with each correction in a column beside the printed value, and the numbered notes."""
     frame = read(paper, f"table-{number}")

@@ -3,13 +3,14 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from groupsig.core.errors import ParameterError, TimingFileError
-from groupsig.papers import comparing, inputs, provenance, registry
+from groupsig.papers import comparing, inputs, provenance, published, registry
 from groupsig.papers.ometov.tables import check_threshold
 from groupsig.report import folder, page
 from groupsig.report.content import Report
@@ -69,7 +70,8 @@ def reproduce(
     for paper in wanted:
         if getattr(paper, "READS_ROWS", False):
             settings.setdefault(paper.NAME, {})["rows"] = match(rows, aliases)
-        sections.append(paper.section(series, **settings.get(paper.NAME, {})))
+        section = paper.section(series, **settings.get(paper.NAME, {}))
+        sections.append(replace(section, template=published.template(paper.NAME)))
     left_out = provenance.left_out(rows, sections, aliases)
     report = Report(sections, rows, provenance.sources(rows), left_out)
     page.write(report, Path(out))

@@ -89,6 +89,7 @@ class Figure:
         from groupsig.report import style
 
         drawing = self.draw()
+        style.lay_out(drawing, dpi=200)
         return {
             f"{self.name}.png": style.png(drawing, dpi=200),
             f"{self.name}.pdf": style.pdf(drawing),
@@ -125,6 +126,7 @@ class Section:
     method: Sequence[str]
     departures: Sequence[str]
     unrecovered: Sequence[str]
+    template: bytes | None = field(default=None, repr=False)  # a CSV for its figures' values
 
 
 @dataclass(frozen=True, eq=False)

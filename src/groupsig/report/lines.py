@@ -29,6 +29,8 @@ def lines(frame: pd.DataFrame, *, x_axis: str, y_axis: str) -> Figure:
             i = names.index(name)
             marker, size = _MARKS[i % len(_MARKS)]
             look = {"marker": marker, "ms": size, "color": _COLOURS[i % len(_COLOURS)]}
+            if line["origin"].iloc[0] == "published":  # must never pass for the model's
+                look |= {"ms": 4, "color": "black", "linestyle": ":"}
             drawn = axes.plot(line["x"], line["value"], mfc="none", lw=0.9, mew=0.9, **look)
             legend[f"{line['origin'].iloc[0].capitalize()}: {name}"] = drawn[0]
         first = own[own["series"] == own["series"].iloc[0]]

@@ -14,7 +14,7 @@ from groupsig.core.errors import ParameterError
 from groupsig.timings import checks, readers, sources
 from groupsig.timings.document import Document, Options, log, shorten
 from groupsig.timings.frames import conform, distinct, fill
-from groupsig.timings.readers import groupsig_rows, groupsig_summary
+from groupsig.timings.readers import figure_values, groupsig_rows, groupsig_summary
 from groupsig.timings.schema import COLUMNS, IDENTITY, encode_metadata
 from groupsig.timings.sources import One
 from groupsig.timings.tables.assembly import read_grid
@@ -142,7 +142,7 @@ def _finish(doc: Document, rows: pd.DataFrame) -> None:
     doc.facts["sha256"] = hashlib.sha256(doc.data).hexdigest()
     fill(rows, "metadata", encode_metadata(doc.facts), everywhere=True)
     fill(rows, "source", doc.name, everywhere=True)
-    if doc.facts["format"] != groupsig_summary.NAME:
+    if doc.facts["format"] not in (groupsig_summary.NAME, figure_values.NAME):
         fill(rows, "origin", "imported", everywhere=True)
 
 

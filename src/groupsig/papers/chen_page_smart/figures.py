@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from groupsig.papers import comparing, plotting, published
+from groupsig.papers import comparing, plotting
 from groupsig.papers.chen_page_smart import steps
 from groupsig.papers.chen_page_smart.groups import NONE, SCHEMES
 from groupsig.papers.chen_page_smart.plan import NAME, ROGUE_LISTS, rogue_operation
@@ -38,13 +38,11 @@ def party_times(timings: pd.DataFrame) -> Figure:
         for share in SHARES
         if (time := column.total(share))
     ]
-    return plotting.time_figure(
+    return plotting.bar_figure(
         "party-times",
         "Each party's time (not a figure of the paper)",
         pd.DataFrame(bars).assign(**dict.fromkeys(PROVENANCE, "")),
         places=[(panel, str(share)) for panel in SCHEMES.values() for share in SHARES],
-        lost=[],
-        bounds=published.prose(NAME).iloc[:0],
         notes=["Sums of Table 1's rows. The measured TPM is this machine's own processor."],
     )
 

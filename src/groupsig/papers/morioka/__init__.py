@@ -88,7 +88,8 @@ def measure(
 
 def section(timings: pd.DataFrame) -> Section:
     """This paper's part of a report."""
-    plots = (figure_6, figure_7, figure_8, figure_9, gantt, speed_against_gates)
+    plots = (figure_6, figure_7, figure_8, figure_9)
+    figures = [*(plot(timings=timings) for plot in plots), gantt(), speed_against_gates()]
     tables = (table_1, table_2, table_3, table_4, designs, counts, exponents)
     return Section(
         NAME,
@@ -96,7 +97,7 @@ def section(timings: pd.DataFrame) -> Section:
         "Sumio Morioka, Toshinori Araki, Toshiyuki Isshiki, Satoshi Obana, Kazue Sako and Isamu "
         "Teranishi, “Architecture Optimization of a Group Signature Circuit”.",
         claims(timings),
-        [*(plot() for plot in plots), against_software(timings), *(table() for table in tables)],
+        [*figures, against_software(timings), *(table() for table in tables)],
         _METHOD,
         _DEPARTURES,
         _UNRECOVERED,

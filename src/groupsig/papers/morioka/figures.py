@@ -1,6 +1,9 @@
-"""Figures 6 to 9, recomputed by the circuit model, and three that the paper does not have."""
+"""Figures 6 to 9, recomputed by the circuit model, and three that the paper does not have.
 
-from collections.abc import Callable
+Figures 6 to 9 also draw the points among `timings` that were typed in from the paper's own.
+"""
+
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -22,8 +25,8 @@ DESIGN = {"MOD": 4}
 
 _VERBS = {"sign": "Signing", "verify": "Verifying"}
 _MODEL_OUTPUT = (
-    "Model output, not the paper's values: those were not recovered. The curves are recomputed "
-    "from its Tables 1 and 2 with its scheduling rule, and the choice of series is inferred."
+    "The modelled curves are not the paper's values, which groupsig does not hold. They are "
+    "recomputed from its Tables 1 and 2 with its scheduling rule, and their choice is inferred."
 )
 _ASSUMED = (
     "The tables hold the standard level with 32-bit RAM. Elsewhere, exponentiation follows the "
@@ -31,27 +34,29 @@ _ASSUMED = (
 )
 
 
-def figure_6(clock_hz: float = CLOCK_HZ) -> Figure:
+def figure_6(clock_hz: float = CLOCK_HZ, timings: pd.DataFrame | None = None) -> Figure:
     """Signing at the standard level."""
-    return _speed(6, "sign", "standard", clock_hz)
+    return _speed(6, "sign", "standard", clock_hz, timings)
 
 
-def figure_7(clock_hz: float = CLOCK_HZ) -> Figure:
+def figure_7(clock_hz: float = CLOCK_HZ, timings: pd.DataFrame | None = None) -> Figure:
     """Signing at the high level."""
-    return _speed(7, "sign", "high", clock_hz)
+    return _speed(7, "sign", "high", clock_hz, timings)
 
 
-def figure_8(clock_hz: float = CLOCK_HZ) -> Figure:
+def figure_8(clock_hz: float = CLOCK_HZ, timings: pd.DataFrame | None = None) -> Figure:
     """Verifying at the standard level."""
-    return _speed(8, "verify", "standard", clock_hz)
+    return _speed(8, "verify", "standard", clock_hz, timings)
 
 
-def figure_9(clock_hz: float = CLOCK_HZ) -> Figure:
+def figure_9(clock_hz: float = CLOCK_HZ, timings: pd.DataFrame | None = None) -> Figure:
     """Verifying at the high level."""
-    return _speed(9, "verify", "high", clock_hz)
+    return _speed(9, "verify", "high", clock_hz, timings)
 
 
-def _speed(number: int, operation: str, level: str, clock_hz: float) -> Figure:
+def _speed(
+    number: int, operation: str, level: str, clock_hz: float, timings: pd.DataFrame | None
+) -> Figure:
     parts = []
     for width in (32, 64):
         graph, panel = circuit.paper_graph(operation, level, width), f"{width}-bit RAM"
@@ -66,13 +71,30 @@ def _speed(number: int, operation: str, level: str, clock_hz: float) -> Figure:
         parts.append(
             _points(panel, "1 EC unit, with transfer", one["MOD"], one["with_transfer_ms"])
         )
+    notes = [_MODEL_OUTPUT, _ASSUMED]
+    if timings is not None and clock_hz == CLOCK_HZ:  # the paper's values are for its own clock
+        typed_in = _typed_in(timings, operation, level)
+        parts.append(typed_in)
+        notes += [plotting.TYPED_IN_NOTE] if len(typed_in) else []
     return Figure(
         f"figure-{number}",
         f"Figure {number}. {_VERBS[operation]} at the {level} level (model output)",
         _with_bound(parts, clock_hz, "modular units"),
-        _lines("Modular units", clock_hz),
-        [_MODEL_OUTPUT, _ASSUMED],
+        partial(_plot_lines, x_axis="Modular units", clock_hz=clock_hz),
+        notes,
     )
+
+
+def _typed_in(timings: pd.DataFrame, operation: str, level: str) -> pd.DataFrame:
+    """Points whose `params` name a design as the template does."""
+    found = comparing.as_series(timings)
+    found = found[comparing.is_typed_in(found) & (found["operation"] == operation)]
+    design = rf"(?i){level} level, (?P<panel>\d+-bit RAM), (?P<x>\d{{1,3}}) modular unit"
+    found = found.reset_index(drop=True)
+    found = found.join(found["params"].astype("string").str.extract(design))
+    found = found.dropna(subset=["x", "value"]).astype({"x": float}).sort_values("x", kind="stable")
+    found = found.assign(series=found["series"].str.removeprefix("the paper's circuit, "))
+    return found[["panel", "series", "origin", "x", "value", *comparing.PROVENANCE]]
 
 
 def speed_against_gates(clock_hz: float = CLOCK_HZ) -> Figure:
@@ -91,7 +113,9 @@ def speed_against_gates(clock_hz: float = CLOCK_HZ) -> Figure:
         "speed-against-gates",
         "Speed against gates (model output; not in the paper)",
         _with_bound(parts, clock_hz, "thousand gates"),
-        _lines("Thousand gates, for one to six modular units", clock_hz),
+        partial(
+            _plot_lines, x_axis="Thousand gates, for one to six modular units", clock_hz=clock_hz
+        ),
         ["The standard level with 32-bit RAM. The paper gives no area for a 64-bit unit."],
     )
 
@@ -109,13 +133,18 @@ def _with_bound(parts: list[pd.DataFrame], clock_hz: float, x_unit: str) -> pd.D
     return pd.DataFrame(rows).assign(unit="ms")
 
 
-def _lines(x_axis: str, clock_hz: float) -> Callable[[pd.DataFrame], "matplotlib.figure.Figure"]:
-    def plot(frame: pd.DataFrame) -> "matplotlib.figure.Figure":
-        from groupsig.report.lines import lines
+def _plot_lines(frame: pd.DataFrame, x_axis: str, clock_hz: float) -> "matplotlib.figure.Figure":
+    from groupsig.report.lines import lines
 
-        return lines(frame, x_axis=x_axis, y_axis=f"Modelled time at {clock_hz / 1e6:g} MHz (ms)")
+    modelled = (frame.loc[frame["x"].notna(), "origin"] == "modelled").all()
+    y_axis = f"{'Modelled time' if modelled else 'Time'} at {clock_hz / 1e6:g} MHz (ms)"
+    return lines(frame, x_axis=x_axis, y_axis=y_axis)
 
-    return plot
+
+def _plot_gantt(frame: pd.DataFrame, title: str, clock_hz: float) -> "matplotlib.figure.Figure":
+    from groupsig.report.gantt import gantt
+
+    return gantt(frame, axis=f"Time at {clock_hz / 1e6:g} MHz (ms)", title=title)
 
 
 def gantt(plan: circuit.Schedule | None = None, clock_hz: float = CLOCK_HZ) -> Figure:
@@ -134,12 +163,7 @@ def gantt(plan: circuit.Schedule | None = None, clock_hz: float = CLOCK_HZ) -> F
                 if on == number
             ] or [lane]
     title = f"Modelled schedule of {plan.graph.name}, {plan.rule}"
-
-    def plot(frame: pd.DataFrame) -> "matplotlib.figure.Figure":
-        from groupsig.report.gantt import gantt
-
-        return gantt(frame, axis=f"Time at {clock_hz / 1e6:g} MHz (ms)", title=title)
-
+    plot = partial(_plot_gantt, title=title, clock_hz=clock_hz)
     frame = pd.DataFrame(rows).assign(unit="ms", origin="modelled")
     note = "An operation too short for its name is a bare box or a line; the CSV lists them all."
     return Figure("schedule", f"{title} (not in the paper)", frame, plot, [note])
@@ -166,14 +190,12 @@ def against_software(timings: pd.DataFrame) -> Figure:
         plan = circuit.schedule(circuit.paper_graph(operation, group.split()[0]), DESIGN)
         place = {"panel": _VERBS[operation], "group": group}
         rows.append(same | place | {"value": 1000 * plan.cycles / CLOCK_HZ})
-    prose = published.prose(NAME)
-    return plotting.time_figure(
+    return plotting.bar_figure(
         "against-software",
         "The circuit beside software (not in the paper)",
         pd.DataFrame(rows, columns=[*found.columns, "panel", "group"]),
         places=[(_VERBS[operation], group) for operation, group in places],
-        lost=[],
-        bounds=prose[prose["figure"] == "software"],
+        bounds=published.bounds(NAME, "software"),
         notes=[
             "Dotted bars are modelled, hatched ones imported, and plain ones measured here. An "
             "imported series may be the variant with one modulus, whose operations are the same."

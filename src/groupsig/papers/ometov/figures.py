@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import pandas as pd
 
 from groupsig.bench import classical, curve_operations
-from groupsig.papers import plotting
+from groupsig.papers import plotting, published
+from groupsig.papers.comparing import is_typed_in
 from groupsig.papers.ometov.placing import (
     JPBC,
     RSA,
@@ -16,6 +17,7 @@ from groupsig.papers.ometov.placing import (
     is_type_d,
     placed,
 )
+from groupsig.papers.ometov.plan import NAME
 from groupsig.report.content import Figure
 
 # The paper's label, and the operation that it is taken to mean.
@@ -30,7 +32,7 @@ _ADDED = {
     curve_operations.G2_MUL: "Also: k·Q in G2",
     curve_operations.GT_EXP: "Also: a power in GT",
 }
-_LOST = "the paper's devices, as its figure shows them"
+_POWER = "(b) Power, the paper's own"
 _READING = (
     "A bar is a mean, and a whisker one standard deviation to each side. Plain bars were measured "
     "here, hatched ones imported, and cross-hatched ones published. An arrow is a bound."
@@ -90,19 +92,29 @@ def figure_6(timings: pd.DataFrame) -> Figure:
 def _on_curve(number: int, title: str, found: pd.DataFrame, *notes: str) -> Figure:
     groups = _IN_PAPER | _ADDED
     found = found.assign(panel=title, group=found["canonical_operation"].map(groups))
+    # The paper has a bar for each of its two names, and both can be typed in.
+    power = is_typed_in(found) & found["operation"].str.contains("Power", na=False)
+    found["group"] = found["group"].mask(power, _POWER)
     places = [(title, group) for group in _IN_PAPER.values()]
+    places += [(title, _POWER)] if power.any() else []
     return _figure(number, title, found.dropna(subset="group"), places, *_ON_CURVES, *notes)
 
 
 def _figure(
     number: int, title: str, found: pd.DataFrame, places: Iterable[tuple[str, str]], *notes: str
 ) -> Figure:
-    return plotting.time_figure(
+    return plotting.bar_figure(
         f"figure-{number}",
         f"Figure {number}. {title}",
         found,
         places=list(places),
-        lost=[_LOST],
-        bounds=pd.DataFrame(columns=["statement", "value"]),
+        lost=_lost(found),
         notes=[_READING, *notes],
     )
+
+
+def _lost(found: pd.DataFrame) -> list[str]:
+    """One label for all nine devices, until some are typed in."""
+    if not is_typed_in(found).any():
+        return ["the paper's devices, as its figure shows them"]
+    return [f"the paper's {device}" for device in published.read(NAME, "table-1")["Device"]]

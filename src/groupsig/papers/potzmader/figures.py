@@ -3,6 +3,7 @@
 import pandas as pd
 
 from groupsig.papers import plotting, published
+from groupsig.papers.comparing import is_typed_in
 from groupsig.papers.potzmader.cases import CASES, FULL, NAME, PARTIAL
 from groupsig.papers.potzmader.placing import placed
 from groupsig.report.content import Figure
@@ -12,8 +13,8 @@ _READING = (
     "each side. Plain bars were measured here, and hatched ones imported."
 )
 _NO_PHONES = (
-    "In the paper this figure shows three phones. Their values were not recovered, and the "
-    "devices drawn here do not stand for them."
+    "In the paper this figure shows three phones, whose values groupsig does not hold. A measured "
+    "or imported device does not stand for them."
 )
 
 
@@ -21,7 +22,7 @@ def figure_1(timings: pd.DataFrame) -> Figure:
     """Signing and verifying, which the paper shows for its notebook."""
     panels = {"sign": "Sign", "verify": "Verify"}
     lost = ["the paper's notebook, ThinkPad T420s"]
-    note = "Of the paper's own values, only the bound that its text gives was recovered."
+    note = "Of the paper's own values, groupsig holds only the bound that its text gives."
     return _figure(1, "Signing and verifying", timings, panels, lost, note)
 
 
@@ -57,8 +58,8 @@ def _figure(
 ) -> Figure:
     found = placed(timings)
     found = found[found["canonical_operation"].isin(list(panels))]
-    prose = published.prose(NAME)
-    return plotting.time_figure(
+    found = found[~is_typed_in(found) | (found["note"] == f"Figure {number}")]
+    return plotting.bar_figure(
         f"figure-{number}",
         f"Figure {number}. {title}",
         found.assign(panel=found["canonical_operation"].map(panels)),
@@ -69,6 +70,6 @@ def _figure(
             if (case.scheme, operation) != ("isshiki", PARTIAL)
         ],
         lost=lost,
-        bounds=prose[prose["figure"] == str(number)],
+        bounds=published.bounds(NAME, number),
         notes=[_READING, *notes],
     )

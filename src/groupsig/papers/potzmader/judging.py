@@ -149,7 +149,8 @@ def _p4(timings: pd.DataFrame, found: pd.DataFrame) -> Claim:
 def _on_phones(id: str, claim: str, found: pd.DataFrame, test: Test) -> Claim:
     found = found[~found["implementation"].str.endswith(f", {TUNED}", na=False)]
     imported, server = found["origin"] == "imported", found["device"] == _SERVER
-    findings = list(_tested(found[imported & ~server], test))
+    own_phones = comparing.is_typed_in(found) & (found["note"] != "Figure 1")
+    findings = list(_tested(found[imported & ~server | own_phones], test))
     others = [*_here(found, test), *_tested(found[imported & server], test)]
     return judge(
         id,

@@ -1,9 +1,6 @@
 """Figures 4 to 8. Each takes timing rows, or the `summary` of them."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -11,9 +8,6 @@ from groupsig.papers import plotting, published
 from groupsig.papers.sene.cases import CASES, NAME, group_label, printed
 from groupsig.papers.sene.summarising import memory, times
 from groupsig.report.content import Figure
-
-if TYPE_CHECKING:
-    import matplotlib.figure
 
 _READING = (
     "A bar is a mean unless its label says otherwise, and its whisker runs from the minimum to the "
@@ -41,7 +35,7 @@ def figure_4(timings: pd.DataFrame) -> Figure:
 
 def figure_5(timings: pd.DataFrame) -> Figure:
     """The user's memory at issuance, with the paper's minima."""
-    minima = _published(5, "minimum", "low", f"{_PI}, of which only the minima survive", "MB")
+    minima = _published(5, "minimum", "low", f"{_PI}: the minima in its text", "MB")
     found = memory(timings, "user", "issue")
     note = "The paper took its user's memory from a Raspberry Pi, not from its phone."
     title = "User's memory at issuance"
@@ -56,7 +50,7 @@ def figure_6(timings: pd.DataFrame) -> Figure:
 
 def figure_7(timings: pd.DataFrame) -> Figure:
     """Issuance time, with the paper's bound."""
-    bound = _published(7, "under", "high", f"{_PHONE_AND_PI}, of which a bound survives", "ms")
+    bound = _published(7, "under", "high", f"{_PHONE_AND_PI}: the bound in its text", "ms")
     panels = {"issue": "Issuance, both parties"}
     return _figure(7, "Issuance time", times(timings, "issue"), panels, printed=bound)
 
@@ -94,19 +88,12 @@ def _figure(
     kept = {next(iter(panels)), *found["canonical_operation"]}
     panels = {operation: panel for operation, panel in panels.items() if operation in kept}
     found = pd.DataFrame([*found.to_dict("records"), *printed], columns=found.columns)
-    figure = plotting.time_figure(
+    return plotting.bar_figure(
         f"figure-{number}",
         f"Figure {number}. {title}",
         found.assign(panel=found["canonical_operation"].map(panels)),
         places=[(panel, group_label(*case)) for panel in panels.values() for case in CASES],
         lost=[] if printed else [_PHONE_AND_PI if timed else _PI],
-        bounds=published.prose(NAME).head(0),
+        axis="Time (ms)" if timed else "Memory (MB)",
         notes=[_READING, *notes],
     )
-    return replace(figure, plot=partial(_plot, axis="Time (ms)" if timed else "Memory (MB)"))
-
-
-def _plot(frame: pd.DataFrame, axis: str) -> "matplotlib.figure.Figure":
-    from groupsig.report.bars import grouped_bars
-
-    return grouped_bars(frame, axis=axis)

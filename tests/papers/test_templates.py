@@ -1,0 +1,121 @@
+"""Values typed into a paper's template come out in the right figure, as published.
+
+The numbers here are counters, and stand for no device.
+"""
+
+import csv
+import io
+
+import pandas as pd
+import pytest
+
+from groupsig import papers, timings
+from groupsig.core.errors import TimingFileError
+from groupsig.papers import morioka, ometov, potzmader, published, sene
+from groupsig.papers.plotting import TYPED_IN_NOTE
+
+PAPERS = {"potzmader": potzmader, "morioka": morioka, "sene": sene, "ometov": ometov}
+
+
+def lines_of(paper):
+    text = published.template(paper).decode()
+    return list(csv.DictReader(line for line in text.splitlines() if not line.startswith("#")))
+
+
+def saved(path, lines, **dialect):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, lines[0].keys(), **dialect)
+        writer.writeheader()
+        writer.writerows(lines)
+    return path
+
+
+def counted(paper):
+    return [line | {"published_mean": i + 0.5} for i, line in enumerate(lines_of(paper), 1)]
+
+
+def figure(paper, number, rows):
+    return getattr(PAPERS[paper], f"figure_{number}")(timings=rows)
+
+
+@pytest.mark.parametrize("paper", PAPERS)
+def test_every_line_is_drawn_once_in_its_own_figure(tmp_path, paper):
+    lines = counted(paper)
+    rows = papers.imported(saved(tmp_path / "typed.csv", lines), shipped=False)
+    for number, own in pd.DataFrame(lines).groupby("figure"):
+        drawn = figure(paper, number, rows)
+        typed = drawn.frame[drawn.frame["source"] == "typed.csv"]
+        assert sorted(typed["value"]) == pytest.approx(sorted(own["published_mean"]))
+        assert set(typed["origin"]) == {"published"}
+        assert not typed["series"].str.contains("[", regex=False).any()  # no two in one place
+        assert TYPED_IN_NOTE in drawn.notes
+
+
+def test_a_device_that_is_not_typed_in_stays_missing(tmp_path):
+    lines = [line for line in counted("potzmader") if line["device"] == "Galaxy S3 GT-I9300"]
+    frame = potzmader.figure_4(timings.read(saved(tmp_path / "typed.csv", lines))).frame
+    lost = set(frame["series"]) - set(frame.loc[frame["value"].notna(), "series"])
+    assert lost == {"the paper's Galaxy Nexus i9250", "the paper's Galaxy S Plus i9001"}
+
+
+def test_the_circuits_points_stay_out_of_bar_figures_and_other_clocks(tmp_path):
+    rows = timings.read(saved(tmp_path / "typed.csv", counted("morioka")))
+    for drawn in (potzmader.figure_1(rows), morioka.against_software(rows)):
+        assert "typed.csv" not in set(drawn.frame["source"])
+    assert set(morioka.figure_6(2e8, rows).frame["origin"]) == {"modelled"}
+
+
+def test_typed_values_stay_published_when_saved_and_read_again(tmp_path):
+    rows = timings.read(saved(tmp_path / "typed.csv", counted("sene")))
+    timings.write(rows, tmp_path / "again.csv")
+    again = papers.imported(tmp_path / "again.csv", shipped=False)
+    assert sene.figure_4(again).frame["value"].dropna().tolist() == [i + 1.5 for i in range(9)]
+    assert set(again["origin"]) == {"published"}
+
+
+def test_a_spreadsheet_with_decimal_commas_is_read(tmp_path):
+    first, *rest = lines_of("potzmader")
+    lines = [first | {"published_mean": "12,5", "published_stddev": "0,25"}, *rest]
+    found = timings.summary(timings.read(saved(tmp_path / "typed.csv", lines, delimiter=";")))
+    assert found[["mean_s", "stddev_s"]].to_numpy().tolist() == [[0.0125, 0.00025]]
+
+
+def test_an_empty_template_says_what_to_do():
+    with pytest.raises(TimingFileError, match="no value has been typed in"):
+        timings.read(io.BytesIO(published.template("ometov")))
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ({"published_mean": "l2"}, "line 2: 'l2' is not a number"),
+        ({"published_mean": "1,094"}, "line 2: the comma in '1,094' may group digits"),
+        ({"published_mean": "1", "unit": "parsec"}, "line 2: unknown unit"),
+        ({"published_mean": "1", "figure": ""}, "line 2: the column figure needs"),
+    ],
+)
+def test_a_slip_is_named(tmp_path, cells, message):
+    with pytest.raises(TimingFileError, match=message):
+        timings.read(saved(tmp_path / "typed.csv", [lines_of("potzmader")[0] | cells]))
+
+
+def test_two_values_for_one_bar_are_refused(tmp_path):
+    with pytest.raises(TimingFileError, match="line 3: line 2 has a value for the same bar"):
+        timings.read(saved(tmp_path / "typed.csv", counted("sene")[:1] * 2))
+
+
+def test_the_papers_own_phones_decide_its_claim_about_them(tmp_path):
+    def verdict(canard_ms):
+        lines = [line for line in lines_of("potzmader") if line["figure"] == "4"]
+        for line in lines:
+            line["published_mean"] = canard_ms if line["scheme"] == "canard" else 2
+        rows = timings.read(saved(tmp_path / "typed.csv", lines))
+        return next(claim.verdict for claim in potzmader.claims(rows) if claim.id == "P5")
+
+    assert (verdict(1), verdict(3)) == ("holds", "does not hold here")
+
+
+def test_the_page_offers_the_template_and_the_folder_does_not_hold_it(tmp_path):
+    papers.reproduce("morioka", out=tmp_path, runs=1, progress=False)
+    assert 'download="morioka-template.csv"' in (tmp_path / "index.html").read_text("utf-8")
+    assert not list(tmp_path.rglob("*template*"))
