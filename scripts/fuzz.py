@@ -4,7 +4,7 @@
 
 DIR keeps the corpus, and under findings/ one input and traceback for each place that failed.
 A finding is an error that is no `GroupsigError`, an accepted forgery, or an input that takes ten
-seconds. The run goes on after one. scripts/fuzz_targets.py has the targets.
+seconds. The run goes on after one. scripts/fuzz_targets/ has the targets.
 """
 
 import argparse

@@ -1,62 +1,22 @@
-"""What scripts/fuzz.py feeds: each decoder and reader, with well-formed inputs to start from.
+"""Targets that decode bytes: signatures, keys, protocol messages and group elements."""
 
-A target is a generator of doors. A door takes bytes, and may only return or raise a
-`GroupsigError`. What it decodes it also uses, since a bad key may fail only when it signs.
-"""
-
-import json
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import groupsig
-from groupsig import GroupsigError, algebra, schemes, seeded, timings, vectors
+from fuzz_targets.doors import VALUES, Door, group, is_credential, issued, toy_schemes
+from groupsig import GroupsigError, algebra, seeded
 from groupsig.algebra.compression import Compressed
-from groupsig.report import render
+from groupsig.schemes import remote
 from groupsig.schemes.common.envelope import Envelope
 from groupsig.schemes.ecc_daa.tpm2 import commands, keys, role
 
-ROOT = Path(__file__).resolve().parent.parent
 MSG = b"message"
-VALUES = {"name": "Alice", "age": 30, "id": b"\x01\x02"}
-
-TABLES = {
-    "long.csv": "device,scheme,operation,run,time (ms)\nPi,bls,sign,1,12.5\nPi,bls,sign,2,13\n",
-    "wide.csv": "# Gerät: Pi\nScheme;sign [µs];verify [µs]\nBBS;1.234,5;7,5\nDAA;12,25;n/a\n",
-    "summary.md": "| op | mean | n |\n|--|--|--|\n| sign | 3.1 ± 0.2 ms | 9 |\n",
-    "records.json": '[{"operation": "sign", "time_ms": 1.5}, {"operation": "x", "time_ms": 3}]',
-}
-
-
-class Door(NamedTuple):
-    name: str
-    seed: bytes
-    enter: Callable[[bytes], object]
-
-
-def _schemes() -> Iterator[tuple[str, Any]]:
-    for name in schemes.names():
-        for variant in groupsig.scheme(name, "toy").variants:
-            yield f"{name} {variant}", groupsig.scheme(name, "toy", variant)
-
-
-def _is_credential(scheme: Any) -> bool:
-    return "disclose" in scheme.capabilities
-
-
-def _group(scheme: Any) -> tuple[Any, Any, Any]:
-    rng = seeded(1)
-    manager = scheme.setup(demo=True, rng=rng)
-    return manager, manager.join("alice", rng=rng), manager.join("bob", rng=rng)
-
-
-def _issued(scheme: Any) -> tuple[Any, Any]:
-    issuer = scheme.setup(list(VALUES), demo=True, rng=seeded(1))
-    return issuer, issuer.issue(VALUES, rng=seeded(2))
 
 
 def _unforgeable(name: str, honest: Any, verify: Callable[[bytes], object]) -> Door:
@@ -76,10 +36,10 @@ def _resealed(name: str, sealed: Any, use: Callable[[bytes], object]) -> Door:
 
 
 def signatures(scratch: Path) -> Iterator[Door]:
-    for name, scheme in _schemes():
-        if _is_credential(scheme):
+    for name, scheme in toy_schemes():
+        if is_credential(scheme):
             continue
-        manager, alice, bob = _group(scheme)
+        manager, alice, bob = group(scheme)
         key, choices = manager.public_key, list[dict[str, Any]]([{}])
         if "link" in scheme.capabilities:
             choices.append({"basename": b"shop"})
@@ -97,10 +57,10 @@ def proofs(scratch: Path) -> Iterator[Door]:
         "commit": {"commit": ["age"]},
         "pseudonym": {"basename": b"shop", "pseudonym_of": "id"},
     }
-    for name, scheme in _schemes():
-        if not _is_credential(scheme):
+    for name, scheme in toy_schemes():
+        if not is_credential(scheme):
             continue
-        issuer, credential = _issued(scheme)
+        issuer, credential = issued(scheme)
         key = issuer.public_key
         for capability in sorted(terms.keys() & scheme.capabilities):
             proof = credential.show(["name"], rng=seeded(3), **terms[capability])
@@ -112,15 +72,15 @@ def proofs(scratch: Path) -> Iterator[Door]:
 
 
 def stored(scratch: Path) -> Iterator[Door]:
-    for name, scheme in _schemes():
-        doors = _stored_credentials(scheme) if _is_credential(scheme) else _stored_group(scheme)
+    for name, scheme in toy_schemes():
+        doors = _stored_credentials(scheme) if is_credential(scheme) else _stored_group(scheme)
         for kind, (value, use) in doors.items():
             yield _resealed(f"{name} {kind}", value, use)
         yield Door(f"{name} envelope", bytes(doors["key"][0]), doors["key"][1])
 
 
 def _stored_group(scheme: Any) -> dict[str, tuple[Any, Callable[[bytes], object]]]:
-    manager, alice, bob = _group(scheme)
+    manager, alice, bob = group(scheme)
     key, sig, can = manager.public_key, alice.sign(MSG, rng=seeded(3)), scheme.capabilities
 
     def manage(data: bytes) -> None:
@@ -167,7 +127,7 @@ def _stored_group(scheme: Any) -> dict[str, tuple[Any, Callable[[bytes], object]
 
 
 def _stored_credentials(scheme: Any) -> dict[str, tuple[Any, Callable[[bytes], object]]]:
-    issuer, credential = _issued(scheme)
+    issuer, credential = issued(scheme)
     key, proof = issuer.public_key, credential.show(["name"], rng=seeded(3))
 
     def begin() -> Any:
@@ -182,6 +142,60 @@ def _stored_credentials(scheme: Any) -> dict[str, tuple[Any, Callable[[bytes], o
         "request": (application.request, lambda data: begin().answer(data)),
         "answer": (begin().answer(application.request, rng=seeded(6)), application.accept),
     }
+
+
+class _Replay:
+    """A connection in memory, on which the other side's messages are all there already."""
+
+    def __init__(self, messages: Iterable[bytes]) -> None:
+        self.waiting, self.sent = list(messages), list[bytes]()
+
+    def send_bytes(self, data: bytes) -> None:
+        self.sent.append(data)
+
+    def recv_bytes(self, maxlength: int) -> bytes:
+        return self.waiting.pop(0)
+
+    def poll(self, timeout: float) -> bool:
+        return bool(self.waiting)
+
+
+def joins(scratch: Path) -> Iterator[Door]:
+    """Each message of a join between two processes, after the honest ones before it."""
+    for name, scheme in toy_schemes():
+        if not is_credential(scheme):
+            with suppress(groupsig.Unsupported):  # its join has no two sides
+                yield from _join_doors(name, scheme)
+
+
+def _join_doors(name: str, scheme: Any) -> Iterator[Door]:
+    manager = scheme.setup(demo=True, rng=seeded(1))
+    key, fresh = manager.public_key, bytes(manager)
+
+    def admit(line: _Replay) -> None:
+        remote.admit(scheme.decode_manager(fresh), "alice", line, rng=seeded(2))
+
+    def join(line: _Replay) -> None:
+        remote.join(key, line, rng=seeded(3)).sign(MSG, rng=seeded(4))
+
+    def sent(side: Callable[[_Replay], None], heard: list[bytes]) -> list[bytes]:
+        line = _Replay(heard)
+        with suppress(groupsig.ProtocolError):  # it waits for a message that is not there yet
+            side(line)
+            return line.sent
+        return line.sent[:-1]  # all but its word that it gives up
+
+    # Both sides are seeded, so each turn repeats the last, and gets one message further.
+    to_manager: list[bytes] = []
+    while (answers := sent(join, to_member := sent(admit, to_manager))) != to_manager:
+        to_manager = answers
+
+    def enter(side: Callable[[_Replay], None], honest: list[bytes], i: int, data: bytes) -> None:
+        side(_Replay([*honest[:i], data, *honest[i + 1 :]]))
+
+    for side, honest in ((admit, to_manager), (join, to_member)):
+        for i, message in enumerate(honest):
+            yield Door(f"{name} {side.__name__} {i}", message, partial(enter, side, honest, i))
 
 
 def elements(scratch: Path) -> Iterator[Door]:
@@ -241,64 +255,3 @@ def tpm(scratch: Path) -> Iterator[Door]:
     )
     yield Door("Commit", header + sized(point) * 3 + bytes(2), partial(run, commit, created))
     yield Door("Sign", header + bytes(4) + sized(bytes(32)) * 2, partial(run, sign, created))
-
-
-def _through_file(path: Path, use: Callable[[Path], object]) -> Callable[[bytes], object]:
-    def enter(data: bytes) -> None:
-        path.write_bytes(data)
-        use(path)
-
-    return enter
-
-
-def timing_files(scratch: Path) -> Iterator[Door]:
-    def use(path: Path) -> None:
-        rows = timings.read(path, clock_hz=24e6)
-        summary = timings.summary(rows)
-        render(summary, "csv")
-        timings.write(rows, scratch / "saved.csv")
-        assert len(timings.read(scratch / "saved.csv")) == len(rows), "saving lost a row"
-
-    seeds = {path.name: path.read_bytes() for path in (ROOT / "tests/timings/files").glob("[a-z]*")}
-    seeds |= {name: text.encode() for name, text in TABLES.items()}
-    seeds["utf-16.tsv"] = "op\ttime\nsign\t1-2 s\nverify\t<3 ms\n".encode("utf-16")
-    for name, seed in sorted(seeds.items()):
-        if name != "README.md":  # which the pattern takes where names have no case
-            yield Door(name, seed, _through_file(scratch / name, use))
-
-
-def saved_files(scratch: Path) -> Iterator[Door]:
-    """With a parameter set of the user's own, which the file itself describes."""
-    path = scratch / "saved.json"
-    for name in schemes.names():
-        toy = groupsig.scheme(name, "toy")
-        for scheme in (toy, groupsig.scheme(name, replace(toy.params, name="own"))):
-            groupsig.save((_issued if _is_credential(scheme) else _group)(scheme)[1], path)
-            enter = _through_file(path, groupsig.load)
-            yield Door(f"{name} {scheme.params.name}", path.read_bytes(), enter)
-
-
-def vector_files(scratch: Path) -> Iterator[Door]:
-    """One case of each operation to a file, and a serial log."""
-    enter = _through_file(scratch / "vectors.json", vectors.check)
-    for name in schemes.names():
-        made = vectors.generate(name, "toy")
-        for operation, case in {case["operation"]: case for case in made["cases"][::-1]}.items():
-            yield Door(f"{name} {operation}", json.dumps({**made, "cases": [case]}).encode(), enter)
-    case = made["cases"][0]
-    values = [f"{k}={v}" for k, v in case.get("outputs", {}).items() if isinstance(v, str)]
-    log = "\n".join(["params=toy", f"case={case['id']}", *values, "result=valid"])
-    check = partial(vectors.check, against=made)
-    yield Door("serial log", log.encode(), _through_file(scratch / "log.txt", check))
-
-
-TARGETS = {
-    "signatures": signatures,
-    "proofs": proofs,
-    "stored": stored,
-    "elements": elements,
-    "tpm": tpm,
-    "timings": timing_files,
-    "saved": saved_files,
-    "vectors": vector_files,
-}
