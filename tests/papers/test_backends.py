@@ -5,7 +5,7 @@ import pytest
 from groupsig import bench, papers, timings
 from groupsig.algebra.backends import is_installed
 from groupsig.core.errors import ParameterError
-from groupsig.papers import chen_page_smart, libraries, planning, potzmader, sene
+from groupsig.papers import chen_page_smart, libraries, planning, potzmader, provenance, sene
 from groupsig.papers.potzmader.cases import CASES
 from groupsig.papers.verdicts import Finding, judge
 from groupsig.report import page
@@ -88,7 +88,8 @@ def test_only_a_change_of_backend_alone_counts(other, turns, tmp_path):
     assert claim.turns_on_backend == turns
     assert ("differs by backend" in claim.evidence) == turns
     none = timings.frame([])
-    page.write(Report([Section("x", "X", "", [claim], [], [], [], [])], none, none, none), tmp_path)
+    section = Section("x", "X", "", [claim], [], [], [], [])
+    page.write(Report([section], none, provenance.sources(none), none), tmp_path)
     text = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert ('turns on the backend for\n<a href="#X1">' in text) == turns
 

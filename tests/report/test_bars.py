@@ -2,6 +2,7 @@ import functools
 
 import matplotlib
 import pandas as pd
+from fontTools import subset
 
 from groupsig.report.bars import grouped_bars
 from groupsig.report.content import Figure, Table
@@ -67,6 +68,7 @@ def test_files_have_truetype_fonts_and_leave_matplotlib_as_it_was():
     files = figure({"series": HOSTILE, "value": 1.0}).files()
     assert files["figure-1.png"].startswith(b"\x89PNG")
     assert b"/FontFile2" in files["figure-1.pdf"]
+    assert subset.Options.__name__ == "Options"
     assert b"/Type3" not in files["figure-1.pdf"]
     assert (matplotlib.rcParams["pdf.fonttype"], matplotlib.rcParams["text.parse_math"]) == before
 

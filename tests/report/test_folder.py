@@ -31,7 +31,9 @@ def test_a_file_that_no_report_wrote_is_never_overwritten(tmp_path):
 
 @pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])
 @pytest.mark.parametrize(
-    ("method", "call"), [("write_bytes", 2), *(("replace", call) for call in range(8))]
+    ("method", "call"),
+    [(method, call) for method in ("write_bytes", "replace") for call in range(6)]
+    + [("replace", 6), ("replace", 7)],
 )
 def test_a_failure_at_any_point_leaves_the_old_report(tmp_path, monkeypatch, method, call, failure):
     folder.replace(tmp_path, OLD)
@@ -60,3 +62,13 @@ def test_a_file_in_place_of_a_folder_is_noticed_beforehand(tmp_path):
     (tmp_path / "a").write_bytes(b"mine")
     with pytest.raises(OutputError, match="not a folder"):
         folder.check(tmp_path, [], ["a"])
+
+
+def test_a_full_disk_is_noticed_beforehand(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+    with pytest.raises(OutputError, match="No space left"):
+        folder.check(tmp_path / "out", ["index.html"])
+    assert snapshot(tmp_path) == {}

@@ -12,7 +12,7 @@ import pandas as pd
 from groupsig.core.errors import ParameterError, TimingFileError
 from groupsig.papers import comparing, inputs, provenance, published, registry
 from groupsig.papers.ometov.tables import check_threshold
-from groupsig.report import folder, page
+from groupsig.report import drawing, folder, page
 from groupsig.report.content import Report
 from groupsig.timings import match, read
 from groupsig.timings.matching import Aliases
@@ -67,14 +67,16 @@ def reproduce(
     rows = inputs.joined([*own, others])
     series = comparing.series(rows, aliases=aliases)
     sections = []
-    for paper in wanted:
-        if getattr(paper, "READS_ROWS", False):
-            settings.setdefault(paper.NAME, {})["rows"] = match(rows, aliases)
-        section = paper.section(series, **settings.get(paper.NAME, {}))
-        sections.append(replace(section, template=published.template(paper.NAME)))
-    left_out = provenance.left_out(rows, sections, aliases)
-    report = Report(sections, rows, provenance.sources(rows), left_out)
-    page.write(report, Path(out))
+    with drawing.Helpers() as helpers:  # only now, since they would disturb the measuring
+        for paper in wanted:
+            if getattr(paper, "READS_ROWS", False):
+                settings.setdefault(paper.NAME, {})["rows"] = match(rows, aliases)
+            section = paper.section(series, **settings.get(paper.NAME, {}))
+            helpers.begin(section.items)
+            sections.append(replace(section, template=published.template(paper.NAME)))
+        left_out = provenance.left_out(rows, sections, aliases)
+        report = Report(sections, rows, provenance.sources(rows), left_out)
+        page.write(report, Path(out), helpers)
     return report
 
 

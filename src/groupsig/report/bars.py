@@ -23,21 +23,25 @@ import pandas as pd
 from matplotlib import ticker
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.markers import CARETLEFTBASE, CARETRIGHTBASE
 from matplotlib.patches import Patch
-from matplotlib.textpath import text_to_path
 
 from groupsig.report import style
-from groupsig.report.formats import number, one_line
+from groupsig.report.formats import number, one_line, shortened
 
 _ROW = 0.135  # inches, as are the margins
 _LEFT, _RIGHT, _BETWEEN, _TOP, _AXIS = 1.45, 0.15, 0.25, 0.28, 0.5
 _LEGEND_POINTS = 7.5
 _GAP = 0.9  # rows between two groups
 _LOG_ABOVE = 30  # the ratio of largest to smallest past which a linear axis hides the small bars
-_HATCHES = {"imported": "////", "published": "xxxx", "corrected": "xxxx", "modelled": "...."}
+_HATCHES = {  # only a measured bar is plain
+    "imported": "////",
+    "published": "xxxx",
+    "corrected": "xxxx",
+    "derived": "||||",
+    "modelled": "....",
+}
 _DASHES = ("--", ":", "-.")
 _NUMBERS = ["value", "low", "high"]
 
@@ -109,7 +113,7 @@ def _series(bars: pd.DataFrame) -> dict[str, _Series]:
         colour = style.COLOURS[i % len(style.COLOURS)]
         look = {"facecolor": colour, "edgecolor": "white", "linewidth": 0}
         look["hatch"] = _HATCHES.get(origins[name])
-        label = f"{_letter(i)}   {origins[name].capitalize()}: {_shortened(name)}"
+        label = f"{_letter(i)}   {origins[name].capitalize()}: {shortened(name, 170)}"
         if name not in filled:
             look = {"facecolor": "none", "edgecolor": style.GREY, "linestyle": ":"}
             label += " (no data)"
@@ -120,12 +124,6 @@ def _series(bars: pd.DataFrame) -> dict[str, _Series]:
 def _letter(i: int) -> str:
     """A to Z, then AA, AB and so on."""
     return (_letter(i // 26 - 1) if i >= 26 else "") + chr(ord("A") + i % 26)
-
-
-def _shortened(label: str, limit: int = 170) -> str:
-    """Cut from the middle, since labels often differ only at their ends."""
-    label = one_line(label)
-    return label if len(label) <= limit else f"{label[: limit // 2]}…{label[-limit // 2 :]}"
 
 
 def _lines(bars: pd.DataFrame, series: dict[str, _Series]) -> list[_Line]:
@@ -145,7 +143,7 @@ def _lines(bars: pd.DataFrame, series: dict[str, _Series]) -> list[_Line]:
 
 
 def _group_label(group: str) -> str:
-    return "\n".join(textwrap.fill(_shortened(part, 44), 16) for part in group.split(", ", 1))
+    return "\n".join(textwrap.fill(shortened(part, 44), 16) for part in group.split(", ", 1))
 
 
 def _legend(series: dict[str, _Series], bounds: pd.DataFrame) -> list[tuple[Any, str]]:
@@ -157,11 +155,10 @@ def _legend(series: dict[str, _Series], bounds: pd.DataFrame) -> list[tuple[Any,
 
 def _wrapped(label: str) -> str:
     """Break a legend's label into lines that fit, however wide its letters are."""
-    font, room = FontProperties(size=_LEGEND_POINTS), 72 * (style.WIDTH - 0.7)
+    room = 72 * (style.WIDTH - 0.7)
     for columns in range(110, 30, -10):
         lines = textwrap.wrap(label, columns, subsequent_indent=" " * 5)
-        sizes = [text_to_path.get_text_width_height_descent(line, font, False) for line in lines]
-        if all(width <= room for width, _, _ in sizes):
+        if all(style.text_width(line, _LEGEND_POINTS) <= room for line in lines):
             break
     return "\n".join(lines)
 
@@ -182,7 +179,9 @@ def _scale(axes: Axes, frame: pd.DataFrame, axis: str, width: float) -> None:
         start = 10 ** math.floor(math.log10(smallest / 1.5))
         axes.set_xscale("log")
         axes.set_xlim(start, start * (largest / start) ** (1 / share))
-        axes.xaxis.set_major_locator(ticker.LogLocator(numticks=int(3 * width) + 1))
+        digits = max(len(f"{10.0 ** math.floor(math.log10(end)):g}") for end in axes.get_xlim())
+        room = int(width / (0.1 + 0.06 * max(4, digits)))
+        axes.xaxis.set_major_locator(ticker.LogLocator(numticks=max(2, room + 1)))
         axes.xaxis.set_minor_locator(ticker.NullLocator())
         axis += ", logarithmic"
     else:
@@ -252,16 +251,7 @@ def _written(bar: dict[Any, Any]) -> str:
 
 def _write(axes: Axes, text: str, x: float, y: float, **look: Any) -> None:
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.4}  # hides a bound's line
-    axes.annotate(
-        text,
-        (x, y),
-        (3, -0.4),
-        textcoords="offset points",
-        va="center",
-        size=7,
-        bbox=backing,
-        **look,
-    )
+    style.write(axes, text, (x, y), (3, -0.4), size=7, bbox=backing, **look)
 
 
 def _middles(lines: list[_Line]) -> dict[str, float]:
@@ -271,10 +261,7 @@ def _middles(lines: list[_Line]) -> dict[str, float]:
 
 def _label_lines(axes: Axes, lines: list[_Line], series: dict[str, _Series]) -> None:
     def put(text: str, y: float, points: float, size: float) -> None:
-        place: dict[str, Any] = {"xycoords": ("axes fraction", "data"), "ha": "right"}
-        axes.annotate(
-            text, (0, y), (-points, 0), textcoords="offset points", va="center", size=size, **place
-        )
+        style.write(axes, text, (0, y), (-points, 0), beside=True, ha="right", size=size)
 
     for line in lines:
         letters = [series[name].letter for name in line.names]

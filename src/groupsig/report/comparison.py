@@ -13,7 +13,7 @@ import pandas as pd
 from groupsig.core.errors import OutputError
 from groupsig.report import folder, markup
 from groupsig.report.content import Figure, Table
-from groupsig.report.formats import number, one_line, render
+from groupsig.report.formats import encoded, number, one_line, render
 from groupsig.timings.comparison import Comparison
 
 if TYPE_CHECKING:
@@ -133,15 +133,20 @@ def write(comparison: Comparison, out: str | os.PathLike[str]) -> None:
             f"{out} holds a report of `groupsig reproduce`, which this would replace. "
             "Choose another folder with --out (out= in Python)."
         )
-    parts = [overall(comparison), ratio_plot(comparison), value_plot(comparison), table(comparison)]
-    items: list[Any] = [part for part in parts if not part.frame.empty]  # type: ignore[attr-defined]
+    parts: list[Table | Figure] = [
+        overall(comparison),
+        ratio_plot(comparison),
+        value_plot(comparison),
+        table(comparison),
+    ]
+    items = [part for part in parts if not part.frame.empty]
     own = {item.name: item.files() for item in items}
     for name, frame in (("comparison", comparison.ratios), ("overall", comparison.overall)):
         if name in own:  # a CSV keeps every digit
-            own[name][f"{name}.csv"] = render(frame, "csv").encode(errors="backslashreplace")
+            own[name][f"{name}.csv"] = encoded(render(frame, "csv"))
     page = markup.fill("comparison.html", baseline=comparison.baseline, items=items, files=own)
     files = {name: data for downloads in own.values() for name, data in downloads.items()}
-    folder.replace(Path(out), {"index.html": page.encode(errors="backslashreplace"), **files})
+    folder.replace(Path(out), {"index.html": encoded(page), **files})
 
 
 def _plot(frame: pd.DataFrame, **options: Any) -> "matplotlib.figure.Figure":

@@ -1,18 +1,21 @@
 """What a report is made of. Each part shows itself in a notebook."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
-from groupsig.report import latex, markup
-from groupsig.report.formats import escape_markdown, one_line, render
+from groupsig.report import formats, latex, markup
+from groupsig.report.formats import encoded, escape_markdown, one_line, render
 
 if TYPE_CHECKING:
     import matplotlib.figure
 
 Verdict = Literal["holds", "does not hold here", "not testable"]
+
+_ARROW = "An arrow leads from a printed value to its correction."
+_DPI = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,23 +32,19 @@ class Table:
 
     def files(self) -> dict[str, bytes]:
         """The table's downloads, by file name."""
+        shown = self.for_reading()
+        small_print = (latex.note(one_line(note)) for note in shown.notes)
         texts = {
             "csv": render(self._spelt_out(), "csv"),
-            "tex": self._latex(),
+            "tex": _paragraphs(render(shown.frame, "latex"), *small_print),
             "md": _paragraphs(render(self.frame, "markdown"), *map(escape_markdown, self.notes)),
         }
-        return {f"{self.name}.{suffix}": text.encode() for suffix, text in texts.items()}
+        return {f"{self.name}.{suffix}": encoded(text) for suffix, text in texts.items()}
 
-    def _latex(self) -> str:
-        """A column "X, corrected" goes into X's cells, since a page has no room for both."""
-        frame, notes = self.frame.copy(), list(self.notes)
-        corrected = [name for name in frame if f"{name}, corrected" in frame]
-        for name in corrected:
-            beside = frame.pop(f"{name}, corrected").fillna("")
-            frame[name] = frame[name].mask(beside != "", frame[name] + " → " + beside)
-        if corrected:
-            notes.insert(0, "An arrow leads from a printed value to its correction.")
-        return _paragraphs(render(frame, "latex"), *(latex.note(one_line(n)) for n in notes))
+    def for_reading(self) -> "Table":
+        """The table as a page shows it, in HTML or in LaTeX."""
+        arrow = [_ARROW] if formats.corrected_columns(self.frame) else []
+        return replace(self, frame=formats.for_reading(self.frame), notes=[*arrow, *self.notes])
 
     def _spelt_out(self) -> pd.DataFrame:
         """The frame with each note in place of its mark, since a CSV has no footnotes."""
@@ -89,11 +88,11 @@ class Figure:
         from groupsig.report import style
 
         drawing = self.draw()
-        style.lay_out(drawing, dpi=200)
+        style.lay_out(drawing, dpi=_DPI)
         return {
-            f"{self.name}.png": style.png(drawing, dpi=200),
+            f"{self.name}.png": style.png(drawing, dpi=_DPI),
             f"{self.name}.pdf": style.pdf(drawing),
-            f"{self.name}.csv": render(self.frame, "csv").encode(),
+            f"{self.name}.csv": encoded(render(self.frame, "csv")),
         }
 
     def _repr_png_(self) -> bytes:

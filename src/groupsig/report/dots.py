@@ -20,7 +20,7 @@ from matplotlib.figure import Figure
 from matplotlib.markers import CARETLEFTBASE, CARETRIGHTBASE
 
 from groupsig.report import style
-from groupsig.report.formats import one_line
+from groupsig.report.formats import one_line, shortened
 
 MOST_LINES = 150  # about two pages
 
@@ -42,7 +42,7 @@ def dots(
     if len(frame) > MOST_LINES:
         axis += f"\nThe first {MOST_LINES} of {len(frame)} lines. The CSV has them all."
         frame = frame.head(MOST_LINES)
-    sides = {side: _shortened(side, _LONGEST_SIDE) for side in frame["side"]}
+    sides = {side: shortened(side, _LONGEST_SIDE) for side in frame["side"]}
     colours = dict(zip(dict.fromkeys([*order, *sides]), cycle(_COLOURS)))
     rows = max(1, len(frame) + frame["case"].nunique() * (1 + _GAP))
     height = _TOP + rows * _ROW + _BOTTOM
@@ -63,7 +63,7 @@ def dots(
     y = 0.0
     for case, lines in frame.groupby("case", sort=False):
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-        heading = _shortened(str(case), _LONGEST_CASE)
+        heading = shortened(str(case), _LONGEST_CASE)
         _write(axes, heading, 0, y, 72 * (0.08 - left), size=8.5, bbox=backing)
         for line in lines.to_dict("records"):
             y += 1
@@ -73,12 +73,6 @@ def dots(
             _draw(axes, line, y, colours[line["side"]])
         y += 1 + _GAP
     return figure
-
-
-def _shortened(label: str, limit: int) -> str:
-    """Cut from the middle, since labels often differ only at their ends."""
-    label = one_line(label)
-    return label if len(label) <= limit else f"{label[: limit // 2]}…{label[1 - limit // 2 :]}"
 
 
 def _scale(axes: Axes, frame: pd.DataFrame, axis: str, mark: float | None) -> None:
@@ -121,5 +115,4 @@ def _draw(axes: Axes, line: dict[Any, Any], y: float, colour: str) -> None:
 
 
 def _write(axes: Axes, text: str, x: float, y: float, points: float, **look: Any) -> None:
-    place: dict[str, Any] = {"xycoords": ("axes fraction", "data"), "textcoords": "offset points"}
-    axes.annotate(text, (x, y), (points, 0), va="center", **place, **look)
+    style.write(axes, text, (x, y), (points, 0), beside=True, **look)

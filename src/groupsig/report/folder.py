@@ -6,19 +6,19 @@ be the working directory, or hold the user's own work.
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from groupsig.core.errors import OutputError
+from groupsig.core.files import check_writable
 
 MANIFEST = ".groupsig-report"
 
 
 def check(folder: Path, names: Iterable[str], sections: Iterable[str] = ()) -> None:
-    """Raise unless these files, and folders for these sections, harm nobody else's."""
-    ours = _listed(folder)
+    """Raise unless these files and sections' folders can be written, and harm nobody else's."""
+    ours, parents = _listed(folder), set()
     for path in [*(folder / name for name in names), *(folder / s / MANIFEST for s in sections)]:
         if os.path.lexists(path) and path not in ours:
             raise OutputError(
@@ -28,8 +28,9 @@ def check(folder: Path, names: Iterable[str], sections: Iterable[str] = ()) -> N
         parent = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
         if not parent.is_dir():
             raise OutputError(f"cannot write into {parent}: it is not a folder")
-        if not os.access(parent, os.W_OK):
-            raise OutputError(f"cannot write into {parent}: permission denied")
+        if parent not in parents:  # only trying tells of a full disk, or of Windows' permissions
+            check_writable(parent / MANIFEST)
+            parents.add(parent)
 
 
 def replace(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -52,10 +53,12 @@ def replace(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def _exchange(folder: Path, contents: Mapping[str, bytes], earlier: list[Path]) -> None:
     """Write everything aside first, so that only renames remain, and those can be undone."""
-    staging = Path(tempfile.mkdtemp(prefix=".groupsig-", dir=folder))
+    # Not mkdtemp: on Windows its files would stay private to their owner after the move.
+    staging = folder / f".groupsig-{os.urandom(6).hex()}"
     moves = [(path, staging / f"old-{i}") for i, path in enumerate(earlier)]
     begun: list[tuple[Path, Path]] = []
     try:
+        staging.mkdir()
         for i, (name, data) in enumerate(contents.items()):
             (staging / f"new-{i}").write_bytes(data)
             moves.append((staging / f"new-{i}", folder / name))

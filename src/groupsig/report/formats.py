@@ -13,6 +13,7 @@ from groupsig.report import latex
 from groupsig.timings.schema import escape
 
 _MARKDOWN_SPECIAL = re.compile(r"([\\`*\[\]<>|$~&]|(?<![^\W_])_|_(?![^\W_]))")
+_PRINTED_NUMBER = re.compile(r"[(<> ]*\d[\d,.]*(%|K| m?s)?\)?")
 
 
 def render(frame: pd.DataFrame, format: str = "table") -> str:
@@ -24,6 +25,11 @@ def render(frame: pd.DataFrame, format: str = "table") -> str:
     if format not in _RENDERERS:
         raise ParameterError(f"unknown format {format!r}; choose from {', '.join(FORMATS)}")
     return _RENDERERS[format](frame)
+
+
+def encoded(text: str) -> bytes:
+    """As UTF-8, even if the text quotes a file's name that was not valid in it."""
+    return text.encode(errors="backslashreplace")
 
 
 def number(value: float) -> str:
@@ -39,6 +45,12 @@ def one_line(text: str) -> str:
     return "".join(" " if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") else c for c in text)
 
 
+def shortened(label: str, limit: int) -> str:
+    """One line, cut from the middle, since labels often differ only at their ends."""
+    label = one_line(label)
+    return label if len(label) <= limit else f"{label[: limit // 2]}…{label[1 - limit // 2 :]}"
+
+
 def cells(frame: pd.DataFrame) -> list[list[str]]:
     """The rows of `frame` as a reader should see them."""
     columns = [_column_text(column) for _, column in frame.items()]
@@ -49,6 +61,40 @@ def numeric_columns(frame: pd.DataFrame) -> list[bool]:
     """Which columns are set flush right: numbers, and those in `frame.attrs["flush_right"]`."""
     named = frame.attrs.get("flush_right", ())
     return [dtype.kind in "iuf" or name in named for name, dtype in frame.dtypes.items()]
+
+
+def for_reading(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame as a page shows it: headings in one style, and printed numbers flush right.
+
+    A column "X, corrected" goes into X's cells, since a page has no room for both.
+    """
+    shown = frame.copy()
+    right = [
+        name
+        for (name, column), numeric in zip(frame.items(), numeric_columns(frame), strict=True)
+        if numeric or (name != "note" and _holds_printed_numbers(column))
+    ]
+    for name in corrected_columns(frame):
+        beside = shown.pop(f"{name}, corrected").fillna("")
+        shown[name] = shown[name].mask(beside != "", shown[name] + " → " + beside)
+    shown.attrs["flush_right"] = [_heading(name) for name in right]
+    return shown.rename(columns=_heading)
+
+
+def corrected_columns(frame: pd.DataFrame) -> list[str]:
+    return [name for name in frame.columns if f"{name}, corrected" in frame]
+
+
+def _heading(name: object) -> str:
+    """With a capital, unless it is a symbol such as n, or has a name such as iPhone in it."""
+    text = str(name)
+    return text.capitalize() if re.fullmatch(r"[a-z]{2}[a-z ,'()]*", text) else text
+
+
+def _holds_printed_numbers(column: pd.Series) -> bool:
+    """Whether text such as "1,476", "<0.1%" and "3.34 s" fills nearly all of a column."""
+    filled = [str(cell) for cell in column.dropna() if cell != ""]
+    return sum(bool(_PRINTED_NUMBER.fullmatch(cell)) for cell in filled) > 0.75 * len(filled)
 
 
 def escape_markdown(text: str) -> str:

@@ -5,8 +5,6 @@ A lane that stays idle has one row without a name.
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
 
 from groupsig.report import style
 from groupsig.report.formats import number, one_line
@@ -21,15 +19,13 @@ def gantt(frame: pd.DataFrame, *, axis: str, title: str) -> Figure:
     finish = float(frame["end"].max()) or 1.0
     figure = Figure(figsize=(style.WIDTH, 0.9 + 0.3 * len(lanes)), layout="constrained")
     axes = figure.subplots()
-    font = FontProperties(size=_POINTS)
     for lane, bars in frame.dropna(subset="name").groupby("lane"):
         y = lanes.index(lane)
         colour = style.COLOURS[(1 + kinds.index(bars["kind"].iloc[0])) % len(style.COLOURS)]
         spans = list(zip(bars["start"], bars["end"] - bars["start"], strict=True))
         axes.broken_barh(spans, (y - 0.38, 0.76), facecolor=colour, edgecolor="black", lw=0.4)
         for name, (start, length) in zip(map(one_line, bars["name"]), spans, strict=True):
-            needed = text_to_path.get_text_width_height_descent(name, font, False)[0] + 3
-            if needed < _BARS_WIDTH * length / finish:
+            if style.text_width(name, _POINTS) + 3 < _BARS_WIDTH * length / finish:
                 axes.text(start + length / 2, y, name, ha="center", va="center", size=_POINTS)
     axes.axvline(finish, color="black", linewidth=0.8, linestyle="--")
     axes.set_title(number(finish), loc="right", fontsize=8)

@@ -36,13 +36,8 @@ def lines(frame: pd.DataFrame, *, x_axis: str, y_axis: str) -> Figure:
         first = own[own["series"] == own["series"].iloc[0]]
         for x, value in zip(first["x"], first["value"], strict=True):
             backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
-            place: dict[str, Any] = {
-                "xytext": (7, 0),
-                "va": "center",
-                "textcoords": "offset points",
-                "bbox": backing,
-            }
-            axes.annotate(number(value), (x, value), size=7, color=_COLOURS[0], **place)
+            ink: dict[str, Any] = {"size": 7, "color": _COLOURS[0], "bbox": backing}
+            style.write(axes, number(value), (x, value), (7, 0), **ink)
         axes.set_title(one_line(panel), loc="left", fontsize=9)
         axes.set(xlabel=x_axis, ylim=(0, 1.12 * frame["value"].max()))
         axes.set_xticks(own["x"].unique())

@@ -6,27 +6,37 @@ from pathlib import Path
 import pandas as pd
 
 from groupsig import timings
-from groupsig.report import drawing, folder, markup
+from groupsig.report import folder, markup
 from groupsig.report.content import Report
-from groupsig.report.formats import render
+from groupsig.report.drawing import Helpers
+from groupsig.report.formats import encoded, for_reading, render
+from groupsig.timings.schema import IDENTITY
 
 ALWAYS_WRITTEN = ("index.html", "claims.csv", "timings.csv")
 
 
-def write(report: Report, out: Path) -> None:
-    """Write the report into `out`, in place of an earlier one. A failure leaves that one whole."""
-    items = {(s.name, item.name): item for s in report.sections for item in s.items}
-    own = dict(zip(items, drawing.files_of(list(items.values())), strict=True))
-    claims_csv = render(report.claims, "csv").encode()
-    page = markup.fill("page.html", report=report, files=own, claims_csv=claims_csv)
+def write(report: Report, out: Path, helpers: Helpers | None = None) -> None:
+    """Write the report into `out`, in place of an earlier one. A failure leaves that one whole.
+
+    `helpers` may have begun on its figures.
+    """
     files = {
-        "index.html": page.encode(errors="backslashreplace"),
-        "claims.csv": claims_csv,
+        "claims.csv": encoded(render(report.claims, "csv")),
         "timings.csv": timings_csv(report.timings),
     }
-    for (section, _), downloads in own.items():
-        files |= {f"{section}/{name}": data for name, data in downloads.items()}
-    folder.replace(out, files)
+    own = (helpers or Helpers()).files([item for s in report.sections for item in s.items])
+    for section in report.sections:
+        for item in section.items:
+            files |= {f"{section.name}/{name}": data for name, data in own[item].items()}
+    page = markup.fill(
+        "page.html",
+        report=report,
+        files=own,
+        claims_csv=files["claims.csv"],
+        samples=_samples(report.timings),
+        sources=_each_machine_once(report.sources),
+    )
+    folder.replace(out, {"index.html": encoded(page), **files})
 
 
 def timings_csv(rows: pd.DataFrame) -> bytes:
@@ -34,3 +44,24 @@ def timings_csv(rows: pd.DataFrame) -> bytes:
         path = Path(scratch, "timings.csv")
         timings.write(rows, path)
         return path.read_bytes()
+
+
+def _each_machine_once(sources: pd.DataFrame) -> pd.DataFrame:
+    """Each paper's run is a source of its own, though the machine is the same."""
+    alike = sources.groupby(["origin", "device", "details"], sort=False, dropna=False)
+    joined = alike["source"].agg(lambda names: "; ".join(names.dropna()))
+    return for_reading(joined.reset_index()[sources.columns])
+
+
+def _samples(rows: pd.DataFrame) -> dict[str, object] | None:
+    """Where the measured times were taken, and how many samples a series has."""
+    timed = rows.query("origin == 'measured' and metric == 'time' and stat == 'sample'")
+    if timed.empty:
+        return None
+    counts = timed.groupby([*IDENTITY, "source"], dropna=False).size()
+    return {
+        "devices": timed["device"].dropna().unique(),
+        "least": counts.min(),
+        "median": counts.quantile(0.5, interpolation="lower"),
+        "most": counts.max(),
+    }

@@ -5,10 +5,14 @@ import functools
 import io
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 import matplotlib.style
 from matplotlib import font_manager
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import ScaledTranslation
 
 # Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#56B4E9", "#009E73", "#E69F00", "#CC79A7", "#D55E00", "#F0E442")
@@ -41,6 +45,27 @@ def applied() -> Iterator[None]:
         yield
 
 
+def write(
+    axes: Axes,
+    text: str,
+    at: tuple[float, float],
+    offset: tuple[float, float],
+    *,
+    beside: bool = False,
+    **look: Any,
+) -> None:
+    """Write `text`, `offset` points from a place. `beside` counts x in widths of the axes."""
+    place = axes.get_yaxis_transform() if beside else axes.transData
+    shifted = place + ScaledTranslation(offset[0] / 72, offset[1] / 72, axes.figure.dpi_scale_trans)
+    axes.text(*at, text, transform=shifted, va="center", **look)  # far cheaper than annotate
+
+
+def text_width(line: str, points: float) -> float:
+    """The width of a line in type of that size, in points."""
+    font = font_manager.FontProperties(size=points)
+    return float(text_to_path.get_text_width_height_descent(line, font, False)[0])
+
+
 def png(figure: Figure, *, dpi: float) -> bytes:
     buffer = io.BytesIO()
     with applied():
@@ -50,10 +75,41 @@ def png(figure: Figure, *, dpi: float) -> bytes:
 
 def pdf(figure: Figure) -> bytes:
     buffer = io.BytesIO()
-    with applied():
+    with applied(), _outlines_only():
         # Undated, so that the same data gives the same file.
         figure.savefig(buffer, format="pdf", metadata={"CreationDate": None})
     return buffer.getvalue()
+
+
+def lay_out(figure: Figure, *, dpi: float) -> None:
+    """Fix the layout, which each save would otherwise work out anew in a dry run."""
+    if engine := figure.get_layout_engine():
+        with applied():
+            figure.set_dpi(dpi)
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+
+
+@contextlib.contextmanager
+def _outlines_only() -> Iterator[None]:
+    """Embed fonts without their typesetting rules, since a PDF's glyphs are already placed.
+
+    Cutting those tables down takes half the time of a PDF, and matplotlib has no setting for it.
+    """
+    from fontTools import subset  # type: ignore[import-untyped]
+
+    usual = subset.Options
+
+    def options(**given: Any) -> Any:
+        chosen = usual(**given)
+        chosen.drop_tables += ["GDEF", "GPOS", "GSUB", "MATH", "kern"]
+        return chosen
+
+    subset.Options = options
+    try:
+        yield
+    finally:
+        subset.Options = usual
 
 
 @functools.cache

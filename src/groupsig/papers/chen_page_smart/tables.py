@@ -14,8 +14,8 @@ from groupsig.papers.comparing import PROVENANCE, Time
 from groupsig.report.content import Table
 
 _READING = (
-    "A measured time is a mean, and there the TPM's steps ran on the same processor as the others. "
-    "An empty cell was not timed."
+    "A measured time is a mean. Here the TPM's steps ran on the same processor as the others; the "
+    "paper's ran on a simulated 33 MHz ARM7. An empty cell was not timed."
 )
 _POWERS = (
     "“modexp (2048): 344, 2776” is two powers with a 2048-bit modulus, and exponents of those "
@@ -64,8 +64,8 @@ def _table(number: str, title: str, timings: pd.DataFrame) -> Table:
             notes.append(_IMPORTED_ROGUES)
         if any(len(parts) > 1 for parts in sources):
             notes.append(_COMMANDS)
-    frame["Traced operations"] = [counting.work(counting.step_of(slot)) for slot in slots]
-    frame["Note"] = printed["note"]
+    frame["Traced operations (derived)"] = [counting.work(counting.step_of(slot)) for slot in slots]
+    frame["note"] = printed["note"]
     notes = [*dict.fromkeys(notes), *remarks]
     return Table(f"table-{number}", f"Table {number}. {title}", frame, notes)
 
@@ -108,7 +108,7 @@ def totals(timings: pd.DataFrame) -> Table:
         "Sums of the rows for which Table 1 prints a time. RSA-DAA's include one rogue entry. "
         "Where a device's file lacks one of those rows, its own total for the party is used."
     )
-    return Table("totals", "Totals by party", frame, [note])
+    return Table("totals", "Totals of Table 1, by party", frame, [note])
 
 
 def _ratio(a: Time | None, b: Time | None) -> float:
@@ -139,7 +139,7 @@ def batching(timings: pd.DataFrame) -> Table:
         "Both percentages are against four pairings, each with its own final exponentiation. "
         "Checking each equation as one product of two needs no random exponents."
     )
-    title = "Batched against unbatched verification of a credential"
+    title = "Checking a credential with and without batching (not in the paper)"
     return Table("batching", title, frame.reset_index(drop=True), [note])
 
 
@@ -153,14 +153,15 @@ def communication() -> Table:
             bus = [t for t in sent if "TPM" in (t.sender, t.receiver)]
             network = [t for t in sent if {t.sender, t.receiver} != {"TPM", "Host"}]
             sizes = [n for link in (bus, network) for n in (len(link), sum(t.size for t in link))]
-            rows.append((title, label, len(run), *sizes, "measured"))
+            rows.append((title, label, len(run), *sizes, "derived"))
     columns = ["Protocol", "Scheme", "Steps", "Messages, TPM", "Bytes, TPM"]
     columns += ["Messages, network", "Bytes, network", "origin"]
     note = (
         "Counted in a trace, with groupsig's encodings, a basename and a 9-byte message. “TPM” is "
         "the bus between TPM and Host; “network” is between the Host and the Issuer or Verifier."
     )
-    return Table("communication", "Communication", pd.DataFrame(rows, columns=columns), [note])
+    title = "Messages and bytes (not in the paper)"
+    return Table("communication", title, pd.DataFrame(rows, columns=columns), [note])
 
 
 def imported_steps(timings: pd.DataFrame) -> Table:

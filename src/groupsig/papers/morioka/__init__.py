@@ -66,7 +66,7 @@ _DEPARTURES = (
     "multiplication is cubic in the curve's size.",
 )
 _UNRECOVERED = (
-    "The values and the series of Figures 6 to 9. groupsig had the text without its figures.",
+    "The values and the series of Figures 6 to 9.",
     "Why the printed totals of Tables 1 and 2 differ from the sums of their rows.",
     "The area of a 64-bit modular unit, and which design gave the paper's headline figures. Four "
     "modular units fit them (inferred).",

@@ -13,8 +13,8 @@ from groupsig.papers.morioka.plan import NAME
 from groupsig.report.content import Table
 
 _SOURCE = (
-    "(1024)^b is a 1024-bit base with a b-bit exponent. The table was read from recognised text, "
-    "so a wrong digit may be the recognition's and not the authors'."
+    "(1024)^b is a 1024-bit base with a b-bit exponent. The table was retyped from OCR text, so a "
+    "wrong digit may be the OCR's and not the authors'."
 )
 
 
@@ -83,7 +83,7 @@ def designs(clock_hz: float = CLOCK_HZ) -> Table:
         "MOD": "Modular units",
         "cycles": "Cycles",
         "ms": "Paper's rule (ms)",
-        "critical_path_ms": "Critical path (ms)",
+        "critical_path_ms": "Critical-path rule (ms)",
         "lower_bound_ms": "Optimum (ms)",
         "with_transfer_ms": "With transfer (ms)",
         "gates": "Gates",

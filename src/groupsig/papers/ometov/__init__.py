@@ -25,9 +25,8 @@ __all__ = [
 POSITION = 5
 
 _UNRECOVERED = (
-    "The values of Figures 3 to 6. groupsig had the paper's text without its figures; the text "
-    "gives thirteen times or bounds, counting one for each board.",
-    "The key size of those RSA times, and the message size of Figure 4.",
+    "The values of Figures 3 to 6, but for the few times and bounds that the text gives.",
+    "The key size of the RSA times in the text, and the message size of Figure 4.",
     "The threshold behind Table II.",
 )
 

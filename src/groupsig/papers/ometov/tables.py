@@ -20,7 +20,7 @@ THRESHOLD_MS = 100.0
 
 _PAPERS_WORDS = {classical.AES: "AES", "SHA-1": "SHA 1", "SHA-256": "SHA 2"}
 _ON_CURVES = {curve_operations.G1_MUL: "k·P", curve_operations.PAIRING: "pairing"}
-_COLUMNS = {True: "Cryptographic operations", False: "Too slow", None: "Undecided"}
+_COLUMNS = {True: "Suitable", False: "Too slow", None: "Undecided"}
 
 
 def table_1() -> Table:
@@ -55,7 +55,7 @@ def suitability(timings: pd.DataFrame, threshold_ms: float = THRESHOLD_MS) -> Ta
         basis = origin if origin == "measured" else f"{origin}: {comparing.file_of(str(source))}"
         if any(cells.values()):
             rows.append(
-                {"Device": device, **listed, "From times that are": basis, "origin": "derived"}
+                {"Device": device, **listed, "Origin of the times": basis, "origin": "derived"}
             )
     notes = [
         f"An operation suits a device if its fastest implementation there takes at most "

@@ -47,8 +47,7 @@ POSITION = 1
 READS_ROWS = True
 
 _UNRECOVERED = (
-    "The means written on Figures 1 to 4. groupsig had the paper's text without its figures, and "
-    "the authors' repository holds no results.",
+    "The values of Figures 1 to 4. The authors' repository holds no results either.",
     "Which cases of Figure 3 took about 330 ms and about 56 ms.",
     "The columns of Table 1's marks, which were restored from the paper's prose.",
 )

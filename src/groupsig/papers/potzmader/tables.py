@@ -19,11 +19,11 @@ _CAPABILITIES = {
     "SR": "revoke-signature",
 }
 _SETUPS = (
-    "ASIC: 0.25 µm, 100 MHz. FPGA: Xilinx Virtex-6. TPM: an emulated TPM on a 33 MHz ARMv7 "
-    "(corrected: an ARM7TDMI, by Chen, Page and Smart), with a 2.4 GHz Core2-6600 host. WSN: "
-    "MICAz and TelosB sensor nodes, with a 1.4 GHz Core2Duo host. PHONE: HTC Desire, 1 GHz. MPC: "
-    "Core Duo LV L2400, 1.66 GHz. MPC*: the same, assuming the pairing times of Naehrig et al. "
-    "BPPC: Core2Duo, 2.93 GHz."
+    "Setups. ASIC: 0.25 µm, 100 MHz. FPGA: Xilinx Virtex-6. TPM: an emulated TPM on a 33 MHz "
+    "ARMv7 (corrected: an ARM7TDMI, by Chen, Page and Smart), with a 2.4 GHz Core2-6600 host. "
+    "WSN: MICAz and TelosB sensor nodes, with a 1.4 GHz Core2Duo host. PHONE: HTC Desire, 1 GHz. "
+    "MPC: Core Duo LV L2400, 1.66 GHz. MPC*: the same, assuming the pairing times of Naehrig et "
+    "al. BPPC: Core2Duo, 2.93 GHz."
 )
 
 
@@ -118,8 +118,11 @@ def sizes() -> Table:
 
 def counts() -> Table:
     """The traced operations behind claims P1 to P3. The paper has no such table."""
-    frame = counting.operation_counts().assign(origin="derived")
-    note = "Counted in a trace, with a linking base. With precomputation, only the online part."
+    frame = counting.operation_counts().replace({"scheme": SCHEMES}).assign(origin="derived")
+    note = (
+        "Counted in a trace, with a linking base. With precomputation, only the online part. A "
+        "challenge mul is one multiply-add; EC is Isshiki et al.'s curve, which has no pairing."
+    )
     return Table("counts", "Operation counts (not in the paper)", frame, [note])
 
 

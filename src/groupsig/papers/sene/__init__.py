@@ -29,7 +29,7 @@ POSITION = 4
 READS_ROWS = True
 
 _UNRECOVERED = (
-    "The values on Figures 4 to 8. groupsig had the paper's text without its figures.",
+    "The values of Figures 4 to 8.",
     "Which schemes and which numbers of attributes the four means quoted from Figure 4 belong to.",
     "The equations of I2PA, and those of U-Prove and Idemix in Alpár's thesis, which the paper "
     "follows. So I2PA is a reconstruction throughout, and nothing here is a finding about the "
