@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +11,7 @@ import groupsig
 from groupsig.core.encoding import frame
 from groupsig.core.hashing import Hash
 from groupsig.schemes.idemix import Parameters, inequality, issue, keys, show, verify
+from groupsig.schemes.idemix.hashes import H_U
 from groupsig.schemes.idemix.inequality import Inequality
 from groupsig.schemes.idemix.keys import Signature
 from groupsig.schemes.idemix.parameters import SETS
@@ -142,6 +144,30 @@ def test_issuance_proofs_are_tied_to_their_nonces(g, only_rejects):
     )
     only_rejects("S-hash", lambda: issue.accept(ipk, CTX, m, replace(kept, n2=0), answer))
     only_rejects("signature", lambda: issue.accept(ipk, CTX, [1, 2, 3, 5], kept, answer))
+
+
+def test_issuer_signs_no_negated_U(g, only_rejects):
+    """Else A^e = ±Q tells the parity of d = 1/e, which is a bit of the issuer's secret."""
+    ipk, isk, m = g.ipk, g.issuer.isk, [1, 2, 3, 4]
+    U = ipk.Zn.element(ipk.N - int(ipk.S * ipk.R[0]))  # negated, with v' = m_0 = 1
+    challenges = ((v, int(H_U(ipk, CTX, U, ipk.S**v * ipk.R[0], 1))) for v in count(1))
+    v_tilde, c = next((v, c) for v, c in challenges if c % 2 == 0)
+    request = issue.Commitment(ipk, U, c, v_tilde + c, 1 + c, 0)
+
+    for _ in range(6):
+        answer = only_rejects(
+            "U-square", lambda: issue.sign(ipk, isk, CTX, 1, m, request, rng=g.rng)
+        )
+        Q = ipk.Z / (U * ipk.S**answer.v_second * ipk.R_to(dict(enumerate(m, 1))))
+        assert (answer.A**answer.e == Q) == (pow(answer.e, -1, isk.order) % 2 == 1)
+
+
+@pytest.mark.parametrize(
+    "wrong", [lambda order: 0, lambda order: order + 2, lambda order: 4 * order]
+)
+def test_a_secret_that_is_not_the_keys_is_refused(g, wrong):
+    with pytest.raises(groupsig.DecodeError, match="does not factor"):
+        keys.IssuerSecret(g.ipk, wrong(g.issuer.isk.order))
 
 
 def test_user_checks_e(g, rigged, only_rejects):

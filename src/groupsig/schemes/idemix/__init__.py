@@ -1,4 +1,4 @@
-"""Idemix: Camenisch-Lysyanskaya credentials over an RSA modulus. Any number of showings unlink.
+"""Idemix: Camenisch-Lysyanskaya credentials over an RSA modulus, whose showings never link.
 
 Read in this order: `parameters`, `keys`, `hashes`, `issue`, `show`, `verify`, `inequality`.
 

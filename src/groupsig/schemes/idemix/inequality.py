@@ -26,6 +26,7 @@ J = range(4)
 
 
 def _l_rho(P: Parameters) -> int:
+    """The length of ρ = 4·Σ d_j·r_j."""
     return P.lr + P.lm // 2 + 4
 
 
@@ -90,10 +91,12 @@ def commit(ipk: IssuerPublic, claim: Inequality, m: int, m_tilde: int, rng: Rng)
 
 
 def respond(ipk: IssuerPublic, begun: Begun, c: int) -> InequalityProof:
+    """Answer the challenge of the main proof."""
     d, r = begun.d, begun.r
     d_hat = tuple(begun.d_tilde[j] + c * d[j] for j in J)
     r_hat = tuple(begun.r_tilde[j] + c * r[j] for j in J)
-    rho_hat = begun.rho_tilde + c * (KINDS * sum(d[j] * r[j] for j in J))
+    rho = KINDS * sum(d[j] * r[j] for j in J)
+    rho_hat = begun.rho_tilde + c * rho
     return InequalityProof(ipk, begun.C, d_hat, r_hat, rho_hat)
 
 

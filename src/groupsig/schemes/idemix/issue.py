@@ -1,7 +1,7 @@
 """Issuance, in four steps. The issuer signs m_1 … m_(L-1), and m_0 without seeing it.
 
-Responses are plain integers, never reduced, except d̂. Every step raises `ProtocolError` when a
-check fails. `ctx` is a number that both sides agree on.
+The equations are gabi's. Responses are plain integers, never reduced, except d̂. `ctx` is a number
+that both sides agree on. A failed check raises `ProtocolError`.
 """
 
 from collections.abc import Sequence
@@ -15,6 +15,7 @@ from groupsig.core.messages import Layout, Message
 from groupsig.core.randomness import Rng
 from groupsig.core.records import Record
 from groupsig.core.tracing import step
+from groupsig.schemes.common.rsa import is_square
 from groupsig.schemes.idemix.hashes import H_S, H_U
 from groupsig.schemes.idemix.keys import (
     IssuerPublic,
@@ -105,7 +106,8 @@ def commit(
     # Proof U
     v_tilde = rng.bits("v_prime_tilde", P.mask(P.lr))
     m0_tilde = rng.bits("m_tilde", P.mask(P.lm))
-    c = H_U(ipk, ctx, U, S**v_tilde * R0**m0_tilde, n1)
+    U_tilde = S**v_tilde * R0**m0_tilde
+    c = H_U(ipk, ctx, U, U_tilde, n1)
     v_hat = v_tilde + c * v_prime
     m0_hat = m0_tilde + c * m0
 
@@ -120,9 +122,10 @@ def check_proof_U(ipk: IssuerPublic, ctx: int, n1: int, request: Commitment) -> 
 
     abort_unless(P.ok(v_hat, P.lr), "U-range-v", "v̂ is out of range")
     # Departure: gabi does not bound m̂_0. The spare bit admits its mask, which is one bit longer.
-    abort_unless(P.ok(m0_hat, P.lm + 1), "U-range-m", "m̂_0 is out of range, so m_0 may be")
+    abort_unless(P.ok(m0_hat, P.lm + 1), "U-range-m", "m̂_0 is out of range, so m_0 may be too long")
+    U_hat = U**-c * S**v_hat * R0**m0_hat
     abort_unless(
-        c == H_U(ipk, ctx, U, U**-c * S**v_hat * R0**m0_hat, n1),
+        c == H_U(ipk, ctx, U, U_hat, n1),
         "U-hash",
         "proof U is false, or replies to another offer: the user may be unable to open U",
     )
@@ -142,30 +145,36 @@ def sign(
     """Check proof U, and sign m_1 … m_(L-1) with it. Costs L + 5 powers and a prime."""
     P, S, Z, backend = ipk.params, ipk.S, ipk.Z, ipk.Zn.backend
     U, n2, m, order = request.U, request.n2, exponents(attributes, start=1), isk.order
+
     check_proof_U(ipk, ctx, n1, request)
+    # Departure: -U passes proof U whenever c is even, and A^e = ±Q would then tell the parity of
+    # the secret d. This test comes second, so that it answers only those who can open ±U.
+    abort_unless(is_square(U, *isk.factors), "U-square", "U is not a quadratic residue")
 
     low = 2 ** (P.le - 1)
     e = random_prime(rng, "e", low, low + 2 ** (P.le_prime - 1) + 1, backend=backend)
     v_second = rng.between("v_second", 2 ** (P.lv - 1), 2**P.lv)
     Q = Z / (U * S**v_second * ipk.R_to(m))
-    d = inverse(e, order, backend=backend)
+    d = inverse(e, order)
     A = Q**d
 
     # Proof S
     while gcd(t := rng.scalar("t", order), order) != 1:
         pass
-    c_prime = H_S(ipk, ctx, Q, A, n2, Q**t)
+    A_tilde = Q**t
+    c_prime = H_S(ipk, ctx, Q, A, n2, A_tilde)
     d_hat = (t - c_prime * d) % order
     return BlindSignature(ipk, A, e, v_second, c_prime, d_hat)
 
 
 def check_proof_S(ipk: IssuerPublic, ctx: int, n2: int, answer: BlindSignature) -> Residue:
-    """Returns Q = A^e."""
+    """Check that A is a power of Q = A^e, and return Q."""
     A, e, c_prime, d_hat = answer.A, answer.e, answer.c_prime, answer.d_hat
 
     Q = A**e
+    A_hat = A ** (c_prime + d_hat * e)
     abort_unless(
-        c_prime == H_S(ipk, ctx, Q, A, n2, A ** (c_prime + d_hat * e)),
+        c_prime == H_S(ipk, ctx, Q, A, n2, A_hat),
         "S-hash",
         "proof S is false, or answers another request: A may not be a power of Q",
     )

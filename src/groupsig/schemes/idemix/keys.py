@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from math import isqrt
 from typing import ClassVar
 
 from groupsig.algebra import Backend, ModularGroup, Residue, is_prime
@@ -79,6 +80,19 @@ class IssuerSecret(Message[IssuerPublic], secret=True):
     @staticmethod
     def layout(ipk: IssuerPublic) -> Layout:
         return {"order": Integer(ipk.params.ln)}
+
+    def __post_init__(self) -> None:
+        p, q = self.factors
+        if p * q != self.context.N or q < 3:
+            raise DecodeError("the issuer's key does not factor the public key's modulus")
+
+    @cached_property
+    def factors(self) -> tuple[int, int]:
+        """p and q, from their product N and their sum."""
+        N = self.context.N
+        total = N + 1 - 4 * self.order
+        difference = isqrt(max(total**2 - 4 * N, 0))
+        return (total + difference) // 2, (total - difference) // 2
 
 
 class Signature(Message[IssuerPublic], secret=True):

@@ -1,4 +1,4 @@
-"""Showing: "proof D" of a signature on the attributes, of which those in D are disclosed."""
+"""Showing: gabi's "proof D" of a signature on attributes, of which those in D are disclosed."""
 
 from collections.abc import Collection, Sequence
 
@@ -51,7 +51,10 @@ def show(
     *,
     rng: Rng,
 ) -> ProofD:
-    """Costs u + 3 powers, where u attributes are hidden, and 22 more for each inequality."""
+    """Randomise the signature, and prove it. Raises `ParameterError` for a false inequality.
+
+    Costs u + 3 powers, where u attributes are hidden, and 22 more for each inequality.
+    """
     P, S = ipk.params, ipk.S
     A, e, v, m = signature.A, signature.e, signature.v, signature.m
     U_h = tuple(i for i in range(len(m)) if i not in D)

@@ -1,4 +1,4 @@
-"""Verifying. The range checks carry the security: each stops a forgery that the hash lets by."""
+"""Verifying gabi's "proof D". Each check before the hash stops a forgery that the hash lets by."""
 
 from collections.abc import Mapping, Sequence
 
@@ -37,12 +37,12 @@ def verify(
         "the hidden attributes are not exactly the user's secret and those left undisclosed",
     )
     # Else e = 1 will do, and anyone can take a first root.
-    require(P.ok(e_hat, P.le_prime), "range-e", "ê is out of range, so e may be")
+    require(P.ok(e_hat, P.le_prime), "range-e", "ê is out of range, so e may be too")
     # Else (A/R_i, e, v) will do as a signature on m_i + e.
     for i in U_h:
-        require(P.ok(m_hat[i], P.lm), "range-m", f"m̂_{i} is out of range, so m_{i} may be")
+        require(P.ok(m_hat[i], P.lm), "range-m", f"m̂_{i} is out of range, so m_{i} may be too")
 
-    K = Z / (A_prime**2 ** (P.le - 1) * ipk.R_to(m))
+    K = Z / (A_prime ** (2 ** (P.le - 1)) * ipk.R_to(m))
     Z_hat = ipk.Zn.product((K, -c), (A_prime, e_hat)) * S**v_hat * ipk.R_to(m_hat)
     recomputed = tuple(
         inequality.recompute(ipk, claim, part, c, m_hat[claim.i])
