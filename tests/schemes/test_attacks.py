@@ -63,6 +63,23 @@ def test_e_equal_to_1(seed, only_rejects):
         key.verify(proof)
 
 
+def test_an_attack_on_something_else_says_so(seed):
+    _, key, alice, _ = group(seed, "ecc-daa", "toy", "hardened")
+    issuer = groupsig.scheme("i2pa", "toy").setup(["age"])
+    for attack in (
+        lambda: ecc_daa.identity_forgery(key, M),
+        lambda: canard.negated_vote(alice, M, basename=b"e"),
+        lambda: isshiki.untraceable_signature(alice, M),
+        lambda: isshiki.unreduced_signature(alice, M),
+        lambda: isshiki.exposed_signer(key, alice.sign(M)),
+        lambda: idemix.forged_credential(issuer.public_key, {"age": 1}),
+        lambda: idemix.verify_undecoded(issuer.public_key, issuer.issue({"age": 1}).show()),
+        lambda: i2pa.issuing(issuer),
+    ):
+        with pytest.raises(groupsig.Unsupported, match=r"is on .*, not on .*\((hardened|repaired)"):
+            attack()
+
+
 def test_short_nonces(seed):
     rng = groupsig.seeded(seed)
     issuer = groupsig.scheme("i2pa", "edwards25519-160", "reconstructed").setup(["age"], rng=rng)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from groupsig.core.randomness import Rng
+from groupsig.schemes.attacks.target import aimed_at
 from groupsig.schemes.canard.sign import Signature, blind, respond, tag
 from groupsig.schemes.common.arguments import source
 from groupsig.schemes.common.member import Member
@@ -12,6 +13,7 @@ def negated_vote(
     member: Member, msg: bytes, *, basename: bytes, rng: Rng | None = None
 ) -> Signature:
     """A valid signature with n - T4 for T4. The verifier sees only T4^c, so an even c will do."""
+    aimed_at(member.public_key, "canard")
     gpk, key, rng = member.public_key.gpk, member.key, source(rng)
     while True:
         blinded = blind(gpk, key, rng=rng)

@@ -6,6 +6,7 @@ These run on the variant `reconstructed`. Sene et al. do not say how long their 
 from collections.abc import Callable
 
 from groupsig.core.randomness import Rng
+from groupsig.schemes.attacks.target import aimed_at
 from groupsig.schemes.common.arguments import source
 from groupsig.schemes.common.credentials.issuer import Issuer
 from groupsig.schemes.i2pa.keys import q
@@ -20,6 +21,7 @@ def issuing(
 
     With `nonce_bits`, the issuer draws k̄ that short, which groupsig's own never does.
     """
+    aimed_at(issuer.public_key, "i2pa", "reconstructed")
     ipk, draws = issuer.public_key.ipk, source(rng)
 
     def answer(h_bar: int) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from groupsig.core.randomness import Rng
+from groupsig.schemes.attacks.target import aimed_at
 from groupsig.schemes.common.arguments import source
 from groupsig.schemes.common.credentials.attributes import Value
 from groupsig.schemes.common.credentials.credential import Credential
@@ -17,6 +18,7 @@ def forged_credential(
     key: IssuerPublicKey, values: Mapping[str, Value], *, rng: Rng | None = None
 ) -> Credential:
     """Meet Z = A^e·S^v·∏R_i^m_i with e = 1: a first root needs no factors."""
+    aimed_at(key, "idemix")
     ipk, attributes, rng = key.ipk, inner(key).schema.attributes(values), source(rng)
     m = (rng.bits("m_0", ipk.params.lm), *(exponent(each.number) for each in attributes))
     v = rng.bits("v", ipk.params.lv - 1)
@@ -29,11 +31,9 @@ def verify_undecoded(key: IssuerPublicKey, proof: Proof) -> dict[str, Value]:
 
     The forged ê is negative and too long for its field, so `key.verify` never gets to see it.
     """
-    mechanism, schema, disclosed = (
-        inner(key).mechanism,
-        inner(key).schema,
-        proof.statement.disclosed,
-    )
+    aimed_at(key, "idemix")
+    mechanism, schema = inner(key).mechanism, inner(key).schema
+    disclosed = proof.statement.disclosed
     showing = showing_for(mechanism, schema, disclosed, None, None, None, (), None, None)
     mechanism.verify(key.ipk, proof.body, showing)
     return {schema.name(i): each.value for i, each in disclosed.items()}

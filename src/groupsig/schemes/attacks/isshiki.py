@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from groupsig.algebra import Point
 from groupsig.core.randomness import Rng
+from groupsig.schemes.attacks.target import aimed_at
 from groupsig.schemes.common.arguments import source
 from groupsig.schemes.common.member import Member
 from groupsig.schemes.common.public_key import PublicKey
@@ -16,6 +17,7 @@ _GUESSES = 2**16
 
 def untraceable_signature(member: Member, msg: bytes, *, rng: Rng | None = None) -> Signature:
     """Sign with (x + e, A·a1), which meets A^e = a0·a1^x too, and whose h is nobody's."""
+    aimed_at(member.public_key, "isshiki")
     gpk, key = member.public_key.gpk, member.key
     x = key.x + gpk.e0 + key.e_prime
     shifted = replace(key, x=x, A=key.A * gpk.a1, h=x * gpk.G)
@@ -25,11 +27,13 @@ def untraceable_signature(member: Member, msg: bytes, *, rng: Rng | None = None)
 
 def unreduced_signature(member: Member, msg: bytes, *, rng: Rng | None = None) -> Signature:
     """Sign as the Java framework does, without reducing τE. The variant `compat` accepts this."""
+    aimed_at(member.public_key, "isshiki")
     return _careless(member.public_key.gpk, member.key, msg, source(rng))
 
 
 def exposed_signer(key: PublicKey, signature: Signature) -> Point | None:
     """The signer's h, or None. If τE = c·ρE + μE over the integers, τE/c is just above ρE."""
+    aimed_at(key, "isshiki")
     gpk = key.gpk
     rho_E = signature.tau_E // signature.c
     guess = rho_E * gpk.G
