@@ -34,7 +34,7 @@ def test_a_signature_meets_the_papers_own_form_of_the_equations():
     )
     R1, R2 = k.u**s.s_alpha / s.T1**s.c, k.v**s.s_beta / s.T2**s.c
     R4, R5 = s.T1**s.s_x / k.u**s.s_delta1, s.T2**s.s_x / k.v**s.s_delta2
-    assert s.c == sign.H(k, M, s.T1, s.T2, s.T3, R1, R2, R3, R4, R5)
+    assert s.c == sign.H_sign(k, M, s.T1, s.T2, s.T3, R1, R2, R3, R4, R5)
 
 
 def test_the_optimisations_change_no_byte():

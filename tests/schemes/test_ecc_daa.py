@@ -247,6 +247,17 @@ class TestHardened:
         chosen = replace(issued, B=key.gpk.par.P1)
         only_rejects("credential-proof", lambda: hardened.tpm_open(par, secret, chosen))
 
+    def test_the_tpm_refuses_the_identity_as_a_base(self, rigged, only_rejects):
+        manager, key, alice = group("hardened")
+        par, O = key.gpk.par, key.gpk.par.G1.identity
+        with groupsig.trace() as trace:
+            manager.join("bob")
+        _, secret, issued = next(s for s in trace.steps if s.name == "TPM Open").arguments
+        c, z = hardened.SAME_SCALAR.prove(par, rigged(), t=0, Q2=secret.Q2, B=O, D=O)
+        empty = replace(issued, B=O, D=O, c=c, z=z)
+        only_rejects("B-identity", lambda: hardened.tpm_open(par, secret, empty))
+        only_rejects("base-identity", lambda: alice.sign(M, rng=rigged(l=0)))
+
     def test_the_issuer_key_needs_its_proof(self, only_rejects):
         _, key, _ = group("hardened")
         only_rejects("key-proof", lambda: hardened.check_key(replace(key.gpk, X=key.gpk.Y)))

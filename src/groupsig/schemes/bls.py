@@ -69,13 +69,15 @@ class Signature(Message[Domain]):
 def keygen(par: Domain, *, rng: Rng) -> tuple[PublicKey, SecretKey]:
     """One power in G2."""
     x = rng.scalar("x", par.q)
-    return PublicKey(par, par.groups.P2**x), SecretKey(par, x)
+    pk = par.groups.P2**x
+    return PublicKey(par, pk), SecretKey(par, x)
 
 
 @step("Sign", party="Signer")
 def sign(key: PublicKey, x: int, m: bytes) -> Signature:
     """A hash and one power in G1. Nothing is drawn."""
-    return Signature(key.par, H(key, m) ** x)
+    sigma = H(key, m) ** x
+    return Signature(key.par, sigma)
 
 
 @step("Verify", party="Verifier")
@@ -104,6 +106,7 @@ def check_batch(key: PublicKey, batch: Sequence[tuple[Point, Point]], *, rng: Rn
 
 
 def _check(key: PublicKey, sigma: Point, h: Point) -> None:
+    """Raise `InvalidSignature` unless e(σ, g2) = e(h, pk)."""
     e, g2, pk = key.groups.pair_product, key.groups.P2, key.pk
 
     require(

@@ -25,7 +25,7 @@ NONCE_SIZE = 32
 
 H_u = GroupHash("G2-u", "m n")
 H_v = GroupHash("G1-v", "m n")  # Departure: the paper has v = ψ(v̂), for a hash v̂ in G2
-H = Hash("sign", "m n T1 T2 R1 R2 R3")
+H_sign = Hash("sign", "m n T1 T2 R1 R2 R3")
 
 
 class GroupKey(PairingKey):
@@ -63,7 +63,8 @@ def setup(par: Domain, *, rng: Rng) -> tuple[GroupKey, IssuerKey]:
     g1, g2 = par.groups.P1, par.groups.P2
 
     gamma = rng.scalar("gamma", par.q)
-    return GroupKey(par, g1, g2, g2**gamma), IssuerKey(par, gamma)
+    w = g2**gamma
+    return GroupKey(par, g1, g2, w), IssuerKey(par, gamma)
 
 
 @step("Issue", party="Issuer")
@@ -74,7 +75,7 @@ def issue(gpk: GroupKey, gamma: int, used: Collection[int], *, rng: Rng) -> Cert
 
 @step("Accept", party="Member")
 def accept(gpk: GroupKey, key: Certificate) -> Certificate:
-    """Check that e(A, w·g2^x) = e(g1, g2)."""
+    """Raise `ProtocolError` unless e(A, w·g2^x) = e(g1, g2)."""
     check_certificate(gpk.groups, gpk.g2, gpk.w, key.A, key.x, gpk.g1)
     return key
 
@@ -97,7 +98,7 @@ def sign(gpk: GroupKey, key: Certificate, m: bytes, *, rng: Rng) -> Signature:
     R1 = u_hat**r_alpha
     R2 = e((G1.product((T2, r_x), (v, -r_delta)), g2), (v**-r_alpha, w))
     R3 = G2.product((T1, r_x), (u_hat, -r_delta))
-    c = H(gpk, m, n, T1, T2, R1, R2, R3)
+    c = H_sign(gpk, m, n, T1, T2, R1, R2, R3)
     s_alpha = (r_alpha + c * alpha) % q
     s_x = (r_x + c * x) % q
     s_delta = (r_delta + c * delta) % q
@@ -123,7 +124,7 @@ def verify(gpk: GroupKey, m: bytes, sigma: Signature, tokens: Sequence[Point] = 
     )
     R3 = G2.product((T1, s_x), (u_hat, -s_delta))
     require(
-        c == H(gpk, m, n, T1, T2, R1, R2, R3),
+        c == H_sign(gpk, m, n, T1, T2, R1, R2, R3),
         "proof-hash",
         "c is not the hash of the recomputed commitments. The signature is forged or altered, "
         "or is for another message or group.",

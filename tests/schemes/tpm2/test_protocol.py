@@ -13,6 +13,7 @@ from groupsig.schemes import Member
 from groupsig.schemes.ecc_daa import tpm2
 from groupsig.schemes.ecc_daa.tpm2 import join, keys, proof, role
 from groupsig.schemes.ecc_daa.tpm2.hashes import H_tpm
+from groupsig.schemes.ecc_daa.tpm2.platform import holder_of
 from groupsig.schemes.ecc_daa.tpm2.role import CommitRequest, SignRequest, SoftwareTpm
 
 MSG = b"a message"
@@ -182,7 +183,7 @@ def test_commit_and_sign_are_a_diffie_hellman_oracle(request, manager, par, real
     alice, bob = manager.join("alice", **options), manager.join("bob", **options)
 
     def times_f(P):
-        with alice.key._role(rng) as tpm:
+        with holder_of(alice.key, rng) as tpm:
             committed = role.commit(tpm, CommitRequest(par, P))
             signed = role.sign(tpm, SignRequest(par, 1, committed.counter))
         return inverse(H_tpm(par, signed.n, 1), par.q) * (signed.s * P - committed.E)

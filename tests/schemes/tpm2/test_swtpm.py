@@ -10,6 +10,7 @@ from groupsig import ParameterError, Revoked, TpmError, Unsupported, timings
 from groupsig.cli import main
 from groupsig.papers import chen_page_smart, imported
 from groupsig.schemes.ecc_daa.tpm2 import Tpm
+from groupsig.schemes.ecc_daa.tpm2.commands import session_with
 from groupsig.schemes.ecc_daa.tpm2.keys import KeyLabel
 from groupsig.schemes.ecc_daa.tpm2.role import CommitRequest, SignRequest
 
@@ -81,7 +82,7 @@ def test_a_real_tpm_needs_its_curve(swtpm):
 
 def test_refusals_become_sentences(manager, swtpm):
     par = manager.public_key.gpk.par
-    with Tpm(swtpm)._session(par) as tpm:
+    with session_with(Tpm(swtpm), par) as tpm:
         tpm.create_primary(KeyLabel(par, bytes(32)))
         commit = CommitRequest(par, par.P1)
         used = SignRequest(par, 1, tpm.commit(commit).counter)

@@ -1,7 +1,7 @@
 """Batch verification, after Ferrara, Green, Hohenberger and Pedersen. The equation is derived here.
 
 Each signature carries its R3, so its hash is checked without a pairing. What is left, that each R3
-is true, is checked for all at once with 2 pairings.
+is true, is checked for all at once with 2 pairings. A failed check raises `InvalidSignature`.
 """
 
 from collections.abc import Sequence

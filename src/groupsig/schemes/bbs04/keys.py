@@ -70,7 +70,7 @@ def issue(gpk: GroupKey, gamma: int, used: Collection[int], *, rng: Rng) -> Cert
 
 @step("Accept", party="Member")
 def accept(gpk: GroupKey, certificate: Certificate) -> MemberKey:
-    """Check that e(A, w·g2^x) = e(g1, g2)."""
+    """Raise `ProtocolError` unless e(A, w·g2^x) = e(g1, g2)."""
     A, x = certificate.A, certificate.x
 
     check_certificate(gpk.groups, gpk.g2, gpk.w, A, x, gpk.g1)

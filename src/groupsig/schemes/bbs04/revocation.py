@@ -1,7 +1,7 @@
 """Revocation by credential update, as recalled from the paper's section on it.
 
 The record is the leaver's key, so anybody can then sign for the old epoch. A verifier must accept
-only the current one.
+only the current one. A false update raises `ProtocolError`.
 """
 
 from dataclasses import replace
@@ -34,7 +34,8 @@ def revoke(gpk: GroupKey, gamma: int, leaving: Registration) -> Update:
     """Publish the leaver's key."""
     A_star, x_star = leaving.As[-1], leaving.x
 
-    return Update(gpk.par, A_star, gpk.g2 ** inverse(gamma + x_star, gpk.q), x_star)
+    B_star = gpk.g2 ** inverse(gamma + x_star, gpk.q)
+    return Update(gpk.par, A_star, B_star, x_star)
 
 
 @step("Update register", party="Issuer")
@@ -78,11 +79,13 @@ def update_member(gpk: GroupKey, key: MemberKey, update: Update) -> tuple[GroupK
 
 
 def _next_key(gpk: GroupKey, update: Update) -> GroupKey:
+    """g1' = A*, g2' = B*, and w' = g2'^γ without γ."""
     g1, g2 = update.A_star, update.B_star
     w = gpk.g2 * update.B_star**-update.x_star
     return replace(gpk, epoch=gpk.epoch + 1, g1=g1.fixed(), g2=g2.fixed(), w=w.fixed())
 
 
 def _next_A(A: Point, x: int, update: Update) -> Point:
+    """A' = (A*/A)^(1/(x - x*)), which is g1'^(1/(γ+x))."""
     q = A.group.q
     return (update.A_star / A) ** inverse((x - update.x_star) % q, q)

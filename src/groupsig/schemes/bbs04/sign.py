@@ -16,8 +16,8 @@ from groupsig.core.tracing import step
 from groupsig.schemes.bbs04.keys import GroupKey, MemberKey
 from groupsig.schemes.common.pairing import Domain
 
-# Departure: the public key is hashed too.
-H = Hash("sign", "m T1 T2 T3 R1 R2 R3 R4 R5")
+# Departure: the public key is hashed too, so that a signature belongs to one group and epoch.
+H_sign = Hash("sign", "m T1 T2 T3 R1 R2 R3 R4 R5")
 
 
 class Signature(Message[Domain]):
@@ -72,6 +72,7 @@ Offline = tuple[Blinded, Commitments]
 
 
 def _blind(gpk: GroupKey, A: Point, rng: Rng) -> Blinded:
+    """The linear encryption (T1, T2, T3) of A, and the commitments to α and β."""
     h, u, v, q = gpk.h, gpk.u, gpk.v, gpk.q
 
     alpha, beta = rng.scalar("alpha", q), rng.scalar("beta", q)
@@ -87,6 +88,7 @@ def _blind(gpk: GroupKey, A: Point, rng: Rng) -> Blinded:
 
 
 def _commit(gpk: GroupKey, B: Blinded, e_T3_g2: GTElement) -> Commitments:
+    """The other three commitments, given e(T3, g2)."""
     u, v, e_h_w, e_h_g2 = gpk.u, gpk.v, gpk.e_h_w, gpk.e_h_g2
 
     R3 = e_T3_g2**B.r_x * e_h_w ** (-B.r_alpha - B.r_beta) * e_h_g2 ** (-B.r_delta1 - B.r_delta2)
@@ -170,7 +172,10 @@ def host_pair(gpk: GroupKey, query: Query) -> Answer:
 
 @step("Sign offline", party="Device")
 def delegated(gpk: GroupKey, B: Blinded, answer: Answer) -> Commitments:
-    """4 powers in G1, 3 in GT, and the check Z^q = 1. A wrong Z in GT spoils the signature."""
+    """4 powers in G1, and 3 in GT. Raises `ProtocolError` unless Z^q = 1.
+
+    A wrong Z that is in GT spoils the signature.
+    """
     try:
         Z = gpk.groups.GT.decode(answer.Z)
     except DecodeError as error:  # an element of small order would leak r_x modulo that order
@@ -183,7 +188,7 @@ def _respond(gpk: GroupKey, x: int, B: Blinded, C: Commitments, m: bytes) -> Sig
     q, T1, T2, T3 = gpk.q, B.T1, B.T2, B.T3
     delta1, delta2 = x * B.alpha % q, x * B.beta % q
 
-    c = H(gpk, m, T1, T2, T3, B.R1, B.R2, C.R3, C.R4, C.R5)
+    c = H_sign(gpk, m, T1, T2, T3, B.R1, B.R2, C.R3, C.R4, C.R5)
     s_alpha = (B.r_alpha + c * B.alpha) % q
     s_beta = (B.r_beta + c * B.beta) % q
     s_x = (B.r_x + c * x) % q

@@ -4,7 +4,7 @@ from groupsig.algebra import GTElement, Point
 from groupsig.core.checks import require
 from groupsig.core.tracing import step
 from groupsig.schemes.bbs04.keys import GroupKey
-from groupsig.schemes.bbs04.sign import H, Signature
+from groupsig.schemes.bbs04.sign import H_sign, Signature
 
 
 @step("Verify", party="Verifier")
@@ -33,7 +33,7 @@ def check_hash(gpk: GroupKey, m: bytes, sigma: Signature, R3: GTElement) -> None
     R4 = G1.product((T1, s_x), (u, -sigma.s_delta1))
     R5 = G1.product((T2, s_x), (v, -sigma.s_delta2))
     require(
-        c == H(gpk, m, T1, T2, T3, R1, R2, R3, R4, R5),
+        c == H_sign(gpk, m, T1, T2, T3, R1, R2, R3, R4, R5),
         "proof-hash",
         "c is not the hash of the recomputed commitments. The signature is forged or altered, "
         "or is for another message, group or epoch.",

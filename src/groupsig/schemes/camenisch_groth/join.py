@@ -1,6 +1,6 @@
-"""Joining, in three steps after the manager's nonce. A failed check raises `ProtocolError`.
+"""Joining, in three steps after the manager's nonce.
 
-The member's proof is ours, and has no outside source.
+Recalled, but for the member's proof, which is ours. A failed check raises `ProtocolError`.
 """
 
 from collections.abc import Sequence
@@ -157,6 +157,6 @@ def accept(gpk: GroupKey, usk: int, secret: Secret, certificate: Certificate) ->
     )
     abort_unless(is_prime(E, backend=a.group.backend), "E-prime", "E is not prime")
     r_i = secret.r1 + r2
-    abort_unless(y**E == a * f**s * g**x * h**r_i, "certificate", "y^E differs from a·f^s·g^x·h^r")
+    abort_unless(y**E == a * f**s * g**x * h**r_i, "certificate", "y^E differs from a·f^s·g^x·h^ri")
     abort_unless(w_i**E == w, "witness", "w_i^E differs from w")
     return MemberKey(gpk, x, s, e, r_i, y, w_i, usk)

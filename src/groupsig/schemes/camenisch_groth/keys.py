@@ -1,4 +1,4 @@
-"""The keys, and setting up a group. One manager issues, opens and revokes."""
+"""The keys, and setting up a group. One manager issues, opens and revokes. Recalled."""
 
 from functools import cached_property
 
@@ -148,8 +148,9 @@ def setup(l: Parameters, backend: Backend, demo: bool, *, rng: Rng) -> tuple[Gro
     ZP = ModularGroup(P, backend)
     F = subgroup_generator(ZP, "F_root", Q, rng)
     XG, XH = rng.scalar("XG", Q), rng.scalar("XH", Q)
+    G, H = F**XG, F**XH
 
-    gpk = GroupKey(Domain(l, Zn, ZP), p * q, P, Q, 0, a, f, g, h, w, F, F**XG, F**XH)
+    gpk = GroupKey(Domain(l, Zn, ZP), p * q, P, Q, 0, a, f, g, h, w, F, G, H)
     return gpk, ManagerKey(gpk, (p - 1) // 2 * ((q - 1) // 2), XG)
 
 

@@ -1,7 +1,7 @@
 """Revoke: w is replaced by its E-th root, for the leaver's E. Past signatures stay anonymous.
 
 FullRevoke, for a stolen key, needs no step: the member's s goes on the verifiers' list, and
-exposes its past signatures too.
+exposes its past signatures too. Both are recalled. A false update raises `ProtocolError`.
 """
 
 from dataclasses import replace
@@ -31,7 +31,8 @@ class Update(Message[GroupKey]):
 def revoke(gpk: GroupKey, N: int, e_i: int) -> Update:
     """Revoke member i."""
     E_i = 2**gpk.params.lE + e_i
-    return Update(gpk, E_i, gpk.w ** inverse(E_i, N))
+    w_new = gpk.w ** inverse(E_i, N)
+    return Update(gpk, E_i, w_new)
 
 
 def next_key(gpk: GroupKey, update: Update) -> GroupKey:
@@ -51,7 +52,7 @@ def update_key(gpk: GroupKey, update: Update) -> GroupKey:
 
 @step("Update credential", party="Member")
 def update_member(gpk: GroupKey, key: MemberKey, update: Update) -> tuple[GroupKey, MemberKey]:
-    """Member j derives a root of the new w with 2 powers, and checks it with a third."""
+    """Member j derives a root of the new w, and checks it: 3 powers. Member i gets `Revoked`."""
     E_i, E_j, w_new = update.E_i, key.E, update.w_new
 
     _check_range(gpk, E_i)

@@ -1,7 +1,7 @@
 """Signing: an offline part, which is the precomputation, and an online part.
 
 A signature encrypts Y = G^x for the opener, and proves knowledge of exponents with
-u^E = a·w·f^s·g^x·h^(r_i + r·E).
+u^E = a·w·f^s·g^x·h^(r_i + r·E). Recalled.
 """
 
 from groupsig.algebra import Residue

@@ -1,4 +1,7 @@
-"""Verifying and opening. Decoding has checked that each element is a unit, and that Z_R < Q."""
+"""Verifying and opening. Recalled.
+
+Decoding has checked that each element is a unit, and that Z_R < Q.
+"""
 
 from collections.abc import Sequence
 
@@ -24,7 +27,8 @@ def verify(gpk: GroupKey, m: bytes, sigma: Signature, tokens: Sequence[int] = ()
     # These bounds carry the soundness. Without that on z_e, anybody can sign with E = 1.
     for z, bits in response_bits(l).items():
         require(0 <= getattr(sigma, z) < 1 << bits, f"range-{z}", f"{z} is out of range")
-    # Ours. Otherwise −U2 opens to nobody, and −U4 escapes the list, whenever c is even.
+    # Departure: these tests are ours. Without them −U2 opens to nobody, and −U4 escapes the list,
+    # whenever c is even.
     for name, U in (("U1", U1), ("U2", U2), ("U3", U3), ("U4", U4)):
         require(gpk.inQ(U), f"subgroup-{name}", f"{name} is outside the subgroup of order Q")
     require(not U1.is_identity, "U1-identity", "U1 is 1, which matches every token")

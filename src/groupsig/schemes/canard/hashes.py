@@ -9,7 +9,8 @@ from groupsig.core.encoding import shortest, u32
 from groupsig.core.hashing import Fields, GroupHash, Hash, Hashing, xof
 from groupsig.schemes.canard.parameters import Parameters
 
-# Departure: α, β and bsn are hashed too, and so is the whole public key. `compat` omits them.
+# Departure: α, β, bsn and the whole public key are hashed too, so that a proof cannot be moved to
+# others. `compat` omits them.
 H_U = Hash("U", "g h C1 d")
 H_V = Hash("V", "a g C2 d")
 H_W = Hash("W", "a g h C1 C2 d1 d2 alpha beta")
@@ -18,7 +19,7 @@ HL = GroupHash("base", "bsn")
 
 
 class Framed(Hashing[Residue]):
-    """The default. Departure: every field is tagged and length-prefixed."""
+    """The default. Departure: the Java framework concatenates, so two inputs could hash alike."""
 
     def __init__(self, params: Parameters, Zn: ModularGroup, gpk: Sequence[Any]) -> None:
         super().__init__("canard", 1 << params.k, gpk)

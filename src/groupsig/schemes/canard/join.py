@@ -1,7 +1,7 @@
 """Joining, in five steps. Both sides add randomness to x, and only the member learns it.
 
-Every step raises `ProtocolError` when a check fails. The proofs U, V and W are reconstructed from
-the Java framework, and have no outside vector.
+Reconstructed from the Java framework of Potzmader et al.; the proofs U, V and W have no outside
+vector. A failed check raises `ProtocolError`.
 """
 
 from collections.abc import Collection
@@ -109,7 +109,8 @@ def commit(gpk: GroupKey, *, rng: Rng) -> tuple[Commitment, Opening]:
     # Proof U
     t1 = rng.bits("t1", P.E(P.lx + P.k))
     t2 = rng.bits("t2", P.E(2 * P.lp + P.k + 1))
-    c = H_U(gpk, g, h, C1, g**t1 * h**t2)
+    d = g**t1 * h**t2
+    c = H_U(gpk, g, h, C1, d)
     s1 = t1 - c * x_prime
     s2 = t2 - c * r_check
     return Commitment(gpk, C1, c, s1, s2), Opening(x_prime, r_check, C1)
@@ -119,17 +120,17 @@ def commit(gpk: GroupKey, *, rng: Rng) -> tuple[Commitment, Opening]:
 def contribute(gpk: GroupKey, isk: IssuerKey, U: Commitment, *, rng: Rng) -> IssuerShare:
     """Check proof U, and choose α and β."""
     P, g, h = gpk.params, gpk.g, gpk.h
-    p, q = 2 * isk.p_prime + 1, 2 * isk.q_prime + 1
     C1, c, s1, s2 = U.C1, U.c, U.s1, U.s2
 
-    abort_unless(is_square(C1, p, q), "C1-square", "C1 is not a quadratic residue")
+    abort_unless(is_square(C1, isk.p, isk.q), "C1-square", "C1 is not a quadratic residue")
     abort_unless(
         0 <= c < 2**P.k and P.ok(s1, P.lx + P.k) and P.ok(s2, 2 * P.lp + P.k + 1),
         "U-range",
         "a number in proof U is out of range",
     )
+    d = g**s1 * h**s2 * C1**c
     abort_unless(
-        c == H_U(gpk, g, h, C1, g**s1 * h**s2 * C1**c),
+        c == H_U(gpk, g, h, C1, d),
         "U-hash",
         "proof U is false: the member has not shown that it can open C1",
     )
@@ -160,7 +161,8 @@ def apply(
 
     # Proof V
     r = rng.bits("r", P.E(P.lx + P.k))
-    c_V = H_V(gpk, a, g, C2, a**r)
+    d = a**r
+    c_V = H_V(gpk, a, g, C2, d)
     s = r - c_V * u
 
     # Proof W
@@ -189,18 +191,18 @@ def certify(
 ) -> Certificate:
     """Check proofs V and W, and certify C2 with a prime e that is not among those `issued`."""
     P, a, a0, g, h = gpk.params, gpk.a, gpk.a0, gpk.g, gpk.h
-    p, q = 2 * isk.p_prime + 1, 2 * isk.q_prime + 1
     alpha, beta, C2 = share.alpha, share.beta, application.C2
 
-    abort_unless(is_square(C2, p, q), "C2-square", "C2 is not a quadratic residue")
+    abort_unless(is_square(C2, isk.p, isk.q), "C2-square", "C2 is not a quadratic residue")
 
     # Departure: the Java framework bounds s by lX + k bits, which leaves x without a range.
     c, s = application.c_V, application.s
     abort_unless(
         0 <= c < 2**P.k and P.ok(s, P.lx + P.k), "V-range", "a number in proof V is out of range"
     )
+    d = C2**c * a ** (s - c * 2**P.lX)
     abort_unless(
-        c == H_V(gpk, a, g, C2, C2**c * a ** (s - c * 2**P.lX)),
+        c == H_V(gpk, a, g, C2, d),
         "V-hash",
         "proof V is false: the member has not shown that C2 = a^x with x near 2^lX",
     )
@@ -240,7 +242,7 @@ def check_key(gpk: GroupKey, key: MemberKey) -> None:
     """Raise `ProtocolError` unless (A, e) certifies x."""
     P, A, e, x = gpk.params, key.A, key.e, key.x
 
-    # Departure: the Java framework does not check e.
+    # Departure: the Java framework does not check e. One out of range would show through s1.
     abort_unless(abs(e - 2**P.lE) < 2**P.le, "e-range", "e is not within 2^le of 2^lE")
     abort_unless(is_prime(e, backend=gpk.Zn.backend), "e-prime", "e is not prime")
     abort_unless(A**e == gpk.a0 * gpk.a**x, "certificate", "A^e differs from a0·a^x")

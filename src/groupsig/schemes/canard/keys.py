@@ -1,4 +1,4 @@
-"""The keys, and setting up a group."""
+"""The keys, and setting up a group. Reconstructed from the Java framework of Potzmader et al."""
 
 from functools import cached_property
 
@@ -68,9 +68,16 @@ class IssuerKey(Message[GroupKey], secret=True):
         return dict.fromkeys(("p_prime", "q_prime"), Integer(gpk.params.lp))
 
     def __post_init__(self) -> None:
-        p, q = 2 * self.p_prime + 1, 2 * self.q_prime + 1
-        if p * q != self.context.n or 1 in (p, q):
+        if self.p * self.q != self.context.n or 1 in (self.p, self.q):
             raise DecodeError("the issuer's key does not factor the public key's modulus")
+
+    @property
+    def p(self) -> int:
+        return 2 * self.p_prime + 1
+
+    @property
+    def q(self) -> int:
+        return 2 * self.q_prime + 1
 
 
 class MemberKey(Message[GroupKey], secret=True):

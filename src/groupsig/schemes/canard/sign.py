@@ -1,6 +1,7 @@
 """Signing, in three stages. Partial precomputation is stage 1, and full is stages 1 and 2.
 
 A signature proves knowledge of (A, e, x) with A^e = a0·a^x, and that T4 = f^x for the same x.
+Reconstructed from the Java framework of Potzmader et al., whose section 3.3 has the stages.
 """
 
 from groupsig.algebra import Residue

@@ -1,4 +1,4 @@
-"""Verifying, linking, and revocation by leaked key."""
+"""Verifying, linking, and revocation by leaked key. Reconstructed from the Java framework."""
 
 from collections.abc import Sequence
 
@@ -28,8 +28,8 @@ def verify(
     bsn = sigma.fresh_bsn if bsn is None else bsn
 
     require(0 <= c < 2**P.k, "range-c", "c has more than k bits")
-    require(P.ok(s1, P.le + P.k), "range-s1", "s1 is out of range, so e may be")
-    require(P.ok(s2, P.lx + P.k), "range-s2", "s2 is out of range, so x may be")
+    require(P.ok(s1, P.le + P.k), "range-s1", "s1 is out of range, so e may not be near 2^lE")
+    require(P.ok(s2, P.lx + P.k), "range-s2", "s2 is out of range, so x may not be near 2^lX")
     for name, s in (("s3", s3), ("s4", s4), ("s5", s5)):
         require(P.ok(s, 2 * P.lp + P.k), f"range-{name}", f"{name} is out of range")
     for name, s in (("s9", s9), ("s10", s10)):

@@ -1,7 +1,8 @@
 """Denying a signature.
 
 An opening proves nothing, since the issuer can make a key with a member's x and another f. A member
-who is accused of such a signature proves that its own f is not the one in J.
+who is accused of such a signature proves that its own f is not the one in J. This is the
+standard proof of unequal logarithms; the paper's own dispute may differ.
 """
 
 from groupsig.algebra import Point

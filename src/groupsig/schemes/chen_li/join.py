@@ -1,4 +1,7 @@
-"""Joining, in three steps after the issuer's nonce. A failed check raises `ProtocolError`."""
+"""Joining, in three steps after the issuer's nonce.
+
+Recalled. A failed check raises `ProtocolError`.
+"""
 
 from collections.abc import Collection
 
@@ -56,7 +59,8 @@ def apply(
     f = rng.scalar("f", gpk.q)
     F = gpk.h1**f
     c, s_f = KNOWS_F.prove(gpk, rng, f=f, F=F, upk=identity.upk, nonce=nonce)
-    return Application(gpk.par, F, c, s_f, dsig(gpk.par, identity, F, rng=rng)), Secret(f)
+    signed = dsig(gpk.par, identity, F, rng=rng)
+    return Application(gpk.par, F, c, s_f, signed), Secret(f)
 
 
 @step("Join 2", party="Issuer")

@@ -1,4 +1,4 @@
-"""The keys, and setting up a group."""
+"""The keys, and setting up a group. Recalled."""
 
 from groupsig.algebra import GTElement, Point
 from groupsig.core.hashing import GroupHash
@@ -61,4 +61,5 @@ def setup(par: Domain, *, rng: Rng) -> tuple[GroupKey, IssuerKey]:
 
     h1, h2 = H_base(par, b"h1"), H_base(par, b"h2")
     gamma = rng.scalar("gamma", par.q)
-    return GroupKey(par, g1, h1, h2, g2, g2**gamma), IssuerKey(par, gamma)
+    w = g2**gamma
+    return GroupKey(par, g1, h1, h2, g2, w), IssuerKey(par, gamma)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from groupsig.core.encoding import Codec
 from groupsig.core.messages import Nested, send
 from groupsig.core.randomness import Rng
-from groupsig.schemes.chen_li import dispute, join, keys, sign
+from groupsig.schemes.chen_li import dispute, join, keys, sign, verify
 from groupsig.schemes.chen_li.dispute import Accusation, Denial
 from groupsig.schemes.chen_li.join import Registration
 from groupsig.schemes.chen_li.keys import GroupKey, MemberKey
@@ -58,7 +58,7 @@ class ChenLi(PairingMechanism[GroupKey]):
         return sign.online(gpk, key, state, request.msg)
 
     def verify(self, gpk: GroupKey, signature: Signature, request: Request, rng: Rng) -> None:
-        sign.verify(gpk, request.msg, signature, request.revoked_members)
+        verify.verify(gpk, request.msg, signature, request.revoked_members)
 
     def open(
         self,
@@ -68,7 +68,7 @@ class ChenLi(PairingMechanism[GroupKey]):
         signature: Signature,
         request: Request,
     ) -> str | None:
-        i = sign.find_signer(signature, [member.x for member in register.values()])
+        i = verify.find_signer(signature, [member.x for member in register.values()])
         return None if i is None else list(register)[i]
 
     def accuse(

@@ -1,10 +1,6 @@
-"""Signing, verifying and opening. On a fresh base B, K = B^x is for tokens, J = B^f for denials."""
-
-from collections.abc import Iterable, Sequence
+"""Signing. On a fresh base B, K = B^x is for tokens, and J = B^f for denials. Recalled."""
 
 from groupsig.algebra import GTElement, Point
-from groupsig.core.checks import require
-from groupsig.core.errors import Revoked
 from groupsig.core.hashing import Hash
 from groupsig.core.messages import Layout, Message
 from groupsig.core.randomness import Rng
@@ -13,7 +9,7 @@ from groupsig.core.tracing import step
 from groupsig.schemes.chen_li.keys import GroupKey, MemberKey
 from groupsig.schemes.common.pairing import Domain
 
-H = Hash("sign", "m B J K T R1 R2 R3 R4")
+H_sign = Hash("sign", "m B J K T R1 R2 R3 R4")
 
 
 class Signature(Message[Domain]):
@@ -78,45 +74,9 @@ def online(gpk: GroupKey, key: MemberKey, pre: Offline, m: bytes) -> Signature:
     q, B, J, K, T = gpk.q, pre.B, pre.J, pre.K, pre.T
     b = pre.a * key.x % q
 
-    c = H(gpk, m, B, J, K, T, pre.R1, pre.R2, pre.R3, pre.R4)
+    c = H_sign(gpk, m, B, J, K, T, pre.R1, pre.R2, pre.R3, pre.R4)
     s_f = (pre.r_f + c * key.f) % q
     s_x = (pre.r_x + c * key.x) % q
     s_a = (pre.r_a + c * pre.a) % q
     s_b = (pre.r_b + c * b) % q
     return Signature(gpk.par, B, J, K, T, c, s_f, s_x, s_a, s_b)
-
-
-@step("Verify", party="Verifier")
-def verify(gpk: GroupKey, m: bytes, sigma: Signature, tokens: Sequence[int] = ()) -> None:
-    """Raise `InvalidSignature` or `Revoked`. 12 powers in G1, 1 for each token, and 2 pairings."""
-    G1, e = gpk.groups.G1, gpk.groups.pair_product
-    g1, g2, h1, h2, w = gpk.g1, gpk.g2, gpk.h1, gpk.h2, gpk.w
-    B, J, K, T, c = sigma.B, sigma.J, sigma.K, sigma.T, sigma.c
-    s_f, s_x, s_a, s_b = sigma.s_f, sigma.s_x, sigma.s_a, sigma.s_b
-
-    require(not B.is_identity, "B-identity", "B is the identity, which matches every token")
-    R1 = G1.product((B, s_f), (J, -c))
-    R2 = G1.product((B, s_x), (K, -c))
-    R3 = e(
-        (G1.product((T, -s_x), (h1, s_f), (h2, s_b), (g1, c)), g2),
-        (G1.product((h2, s_a), (T, -c)), w),
-    )
-    R4 = G1.product((K, s_a), (B, -s_b))
-    require(
-        c == H(gpk, m, B, J, K, T, R1, R2, R3, R4),
-        "proof-hash",
-        "c is not the hash of the recomputed commitments. The signature is forged or altered, "
-        "or is for another message or group.",
-    )
-
-    if tokens:
-        listed = _match(sigma, tokens)
-        require(listed is None, "revoked-member", "the signer's token is on the list", Revoked)
-
-
-def _match(sigma: Signature, tokens: Iterable[int]) -> int | None:
-    """The position of the x with K = B^x."""
-    return next((i for i, x in enumerate(tokens) if sigma.K == sigma.B**x), None)
-
-
-find_signer = step("Open", party="Opener")(_match)

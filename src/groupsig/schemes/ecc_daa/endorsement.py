@@ -1,6 +1,6 @@
 """The channel from the Issuer to a genuine TPM: ECIES over G1, with AES-128 and EMAC.
 
-The paper names these primitives. Their padding and byte layouts are ours.
+Chen, Page and Smart name these primitives in section 3.2. Their padding and byte layouts are ours.
 """
 
 from hmac import compare_digest

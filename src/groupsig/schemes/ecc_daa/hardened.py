@@ -4,6 +4,8 @@ In the paper a Host learns [skT]P for any P that it likes. So a Host that is tak
 its past signatures, and can weaken skT. This follows the repair of Camenisch, Drijvers and Lehmann
 (2016), which is recalled and was not checked against their text; the layouts are ours. Signatures
 with a basename stay traceable by whoever can ask the TPM. Steps that are not here are unchanged.
+
+A failed check raises `ProtocolError`, or in Verify `InvalidSignature` or `Revoked`.
 """
 
 from collections.abc import Sequence

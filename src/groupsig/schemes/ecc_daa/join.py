@@ -1,6 +1,7 @@
-"""Join: the paper's Figure 1, with the step names of Table 1c.
+"""Join: Chen, Page and Smart, Figure 1, with the step names of Table 1c.
 
-Every step raises `ProtocolError` when a check fails. A check marked "added" is not in the paper.
+A failed check raises `ProtocolError`. The parts that other variants share are functions of their
+own, each below the step that it belongs to.
 """
 
 from collections.abc import Collection, Sequence
@@ -42,7 +43,7 @@ class EndorsementKey(Message[Domain]):
 
 
 class IssuerRequest(Message[Domain]):
-    """kM, encrypted to the TPM, and a nonce."""
+    """The figure's comm_req: kM, encrypted to the TPM, and a nonce."""
 
     cI: Ciphertext
     nI: bytes
@@ -66,7 +67,7 @@ class Application(Message[Domain]):
 
 
 class TpmResponse(Application):
-    """The same, with a MAC that only the endorsed TPM could make."""
+    """The figure's comm: the same, with a MAC that only the endorsed TPM could make."""
 
     gamma: bytes
 
@@ -83,7 +84,7 @@ class JoinSecret(Record, secret=True):
 
 
 class IssuerResponse(Message[Domain]):
-    """Three quarters of a credential."""
+    """The figure's cre: three quarters of a credential."""
 
     A: Point
     B: Point
@@ -106,7 +107,7 @@ class TpmOpening(Message[Domain]):
 
 @step("Endorse", party="Manufacturer")
 def manufacture(par: Domain, *, rng: Rng) -> tuple[EndorsementKey, Tpm]:
-    """Make a TPM. This comes before the paper's Join."""
+    """Make a TPM: step 4 of the paper's Setup."""
     SK = rng.scalar("SK", par.q)
     return EndorsementKey(par, SK * par.P1), Tpm(SK, rng.bytes("DAAseed", 32))
 
@@ -116,7 +117,8 @@ def issuer_request(
     par: Domain, PK: Point, accepted: Collection[Point], joins: OpenJoins, *, rng: Rng
 ) -> IssuerRequest:
     """Send a MAC key that only the TPM with this endorsement key can read. 2 multiplications."""
-    abort_unless(not PK.is_identity, "PK-identity", "the endorsement key is the identity")  # added
+    # Departure: the paper lets PK = O pass, under which anyone could read kM.
+    abort_unless(not PK.is_identity, "PK-identity", "the endorsement key is the identity")
     abort_unless(PK in accepted, "endorsement", "the endorsement key is not a genuine TPM's")
 
     kM = rng.bytes("kM", 32)
@@ -185,7 +187,8 @@ def check_origin(par: Domain, joins: OpenJoins, response: TpmResponse) -> None:
         "join-mac",
         "γ is wrong, so the response is not from the endorsed TPM",
     )
-    del joins[nI]  # added: one request gives one credential
+    # Departure: the paper leaves the join open, so that a replay would get a second credential.
+    del joins[nI]
 
 
 def check_key(gpk: GroupKey, application: Application, rogue_list: Sequence[int]) -> None:
@@ -193,9 +196,11 @@ def check_key(gpk: GroupKey, application: Application, rogue_list: Sequence[int]
     par, P1, X, Y = gpk.par, gpk.par.P1, gpk.X, gpk.Y
     Q2, v, w, nI = application.Q2, application.v, application.w, application.nI
 
-    abort_unless(not Q2.is_identity, "Q2-identity", "Q2 is the identity: skT would be 0")  # added
-    U = par.G1.product((P1, w), (Q2, -v))  # [w]P1 - [v]Q2
-    abort_unless(v == H2(par, P1, Q2, U, X, Y, nI), "join-proof", "the proof of skT is false")
+    # Departure: the paper lets Q2 = O pass, whose logarithm everyone knows.
+    abort_unless(not Q2.is_identity, "Q2-identity", "Q2 is the identity: skT would be 0")
+    U_prime = par.G1.product((P1, w), (Q2, -v))  # [w]P1 - [v]Q2
+    v_prime = H2(par, P1, Q2, U_prime, X, Y, nI)
+    abort_unless(v == v_prime, "join-proof", "the proof of skT is false")
     for f in rogue_list:
         abort_unless(Q2 != f * P1, "rogue-key", "this skT has leaked, and is on the rogue list")
 
@@ -214,7 +219,8 @@ def certify(par: Domain, isk: IssuerKey, Q2: Point, rng: Rng) -> IssuerResponse:
 @step("TPM Open", party="TPM")
 def tpm_open(par: Domain, secret: JoinSecret, B: Point) -> tuple[TpmOpening, TpmKey]:
     """One multiplication. The Host chooses B, so this is a static Diffie-Hellman oracle."""
-    abort_unless(not B.is_identity, "B-identity", "B is the identity")  # added
+    # Departure: the paper lets B = O pass, whose D would not depend on skT.
+    abort_unless(not B.is_identity, "B-identity", "B is the identity")
     D = secret.skT * B
     return TpmOpening(par, D), TpmKey(par, secret.skT)
 
@@ -231,7 +237,8 @@ def check_credential(gpk: GroupKey, cre: Credential, holds: CredentialCheck, rng
     """Raise `ProtocolError` unless this issuer made the credential."""
     A, B, C, D = cre.A, cre.B, cre.C, cre.D
 
-    abort_unless(  # added
+    # Departure: the paper lets four identities pass, which meet both equations under every key.
+    abort_unless(
         not any(point.is_identity for point in (A, B, C, D)),
         "credential-identity",
         "A, B, C or D is the identity",

@@ -1,4 +1,4 @@
-"""The public parameters, the Issuer's keys, and what a platform keeps."""
+"""Setup, and what each party keeps: Chen, Page and Smart, section 2.1."""
 
 from functools import cached_property
 
@@ -121,6 +121,7 @@ class Platform(Message[Domain], secret=True):
 @step("Setup", party="Issuer")
 def setup(par: Domain, issuer_name: bytes, *, rng: Rng) -> tuple[GroupKey, IssuerKey]:
     """KI comes from the name and never from X or Y, so a TPM keeps skT when they change."""
+    # Departure: the paper draws P1 and P2. We take the curve's own, which serve every Issuer.
     P1, P2, q = par.P1, par.P2, par.q
 
     x, y = rng.scalar("x", q), rng.scalar("y", q)

@@ -1,7 +1,8 @@
 """The form that Potzmader et al. measured: TPM and Host are one Signer, whose key f is random.
 
-The equations are those of `join` and `sign`. There is no endorsement key, encryption or MAC, and
-the credential is checked without batching.
+Reconstructed from their Java framework. The equations are those of `join` and `sign`. There is no
+endorsement key, encryption or MAC, and the credential is checked without batching. A failed check
+raises `ProtocolError`.
 """
 
 from collections.abc import Sequence
@@ -56,8 +57,9 @@ def issuer_response(
     *,
     rng: Rng,
 ) -> IssuerResponse:
-    """Departure: the Java framework consults no rogue list here."""
+    """Check the proof of f, and certify Q2."""
     abort_unless(application.nI == nI, "join-open", "the proof is for another join")
+    # Departure: the Java framework consults no rogue list here, so a leaked key could join again.
     join.check_key(gpk, application, rogue_list)
     return join.certify(gpk.par, isk, application.Q2, rng)
 
@@ -82,7 +84,7 @@ def stage_1(par: Domain, cre: Credential, *, rng: Rng) -> Randomised:
 
 @step("Sign stage 2", party="Signer")
 def stage_2(par: Domain, f: int, shown: Randomised, bsn: bytes | None, *, rng: Rng) -> Commitment:
-    """Full precomputation: the other 3. R2 needs no basename, but the paper has it here."""
+    """Full precomputation: the other 3. R2 needs no basename, but Potzmader et al. have it here."""
     # Departure: Potzmader et al. turn linking off with a constant basename. That does the opposite,
     # and gives a member one K for ever. We hash fresh bytes to J, which keeps the count at 7.
     J = H1(par, rng.bytes("J_seed", 32) if bsn is None else bsn)
@@ -101,7 +103,7 @@ def stage_3(
     *,
     rng: Rng,
 ) -> Signature:
-    """Online: one multiply-add and two hashes, where the paper counts one."""
+    """Online: one multiply-add and two hashes, where Potzmader et al. count one."""
     # Departure: nV is the verifier's. In the Java framework the signer picks it, so replays pass.
     c = H4(par, shown.R, shown.S, shown.T, shown.W, nV)
     response = sign.respond(par, f, commitment, c, msg, bsn, rng)

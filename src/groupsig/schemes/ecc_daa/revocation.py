@@ -120,7 +120,7 @@ def revoke(
     x_new = rng.scalar("x", par.q)
     X_new = x_new * par.P2
     beta = x_new * inverse(isk.x, par.q) % par.q  # secret: it would renew the leaver's C too
-    # The current C. The Java framework scales the join's, so its second update fails.
+    # Departure: the Java framework scales the join's C, so its second update fails.
     renewed = tuple(replace(member, C=beta * member.C) for member in remaining)
     return Update(par, X_new, renewed), replace(isk, x=x_new)
 
@@ -132,7 +132,7 @@ def updated_key(gpk: GroupKey, update: Update) -> GroupKey:
 
 
 def _update_credential(gpk: GroupKey, cre: Credential, update: Update) -> Credential:
-    """Take the new C, and check it under the new key `gpk`. 2 pairings."""
+    """Take the new C, and check it under the new `gpk`. 2 pairings. The leaver gets `Revoked`."""
     e, P2, A, D = gpk.par.groups.pair_product, gpk.par.P2, cre.A, cre.D
 
     C_new = next((member.C for member in update.renewed if member.A == A), None)

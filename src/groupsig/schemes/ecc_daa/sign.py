@@ -1,7 +1,7 @@
-"""Sign: the paper's Figure 2, with the step names of Table 1d.
+"""Sign: Chen, Page and Smart, Figure 2, with the step names of Table 1d.
 
-The two steps come first. Their parts are functions of their own, since precomputation runs the
-same equations in another order.
+The steps come first. Their parts follow in the figure's order, as functions of their own, since
+precomputation runs the same equations at other times. A failed check raises `ProtocolError`.
 """
 
 from groupsig.algebra import Point
@@ -135,17 +135,22 @@ def finish_sign(
 
 def choose_base(par: Domain, bsn: bytes | None, rng: Rng) -> Point:
     """J. One basename gives one J, and so one K: that is what links signatures."""
-    return rng.scalar("j", par.q) * par.P1 if bsn is None else H1(par, bsn)
+    if bsn is None:
+        return rng.scalar("j", par.q) * par.P1  # J ← G1
+    return H1(par, bsn)
 
 
 def randomise(par: Domain, cre: Credential, rng: Rng) -> Randomised:
+    """The rest of Start Sign, up to the hash."""
     l = rng.scalar("l", par.q)
     R, S, T, W = l * cre.A, l * cre.B, l * cre.C, l * cre.D
     return Randomised(l, R, S, T, W)
 
 
 def commit(par: Domain, skT: int, J: Point, S: Point, rng: Rng) -> Commitment:
-    # Added. It cannot stop a Host from learning [skT]J for a J of its choice: see `hardened`.
+    """TPM Sign, as far as it needs no message."""
+    # Departure: the paper's TPM takes any J and S. We refuse O, which proves nothing about skT.
+    # No check stops a Host from learning [skT]J for a J of its choice: see `hardened`.
     abort_unless(not (J.is_identity or S.is_identity), "base-identity", "J or S is the identity")
     K = skT * J
     r = rng.scalar("r", par.q)
@@ -156,6 +161,7 @@ def commit(par: Domain, skT: int, J: Point, S: Point, rng: Rng) -> Commitment:
 def respond(
     par: Domain, skT: int, commitment: Commitment, c: int, msg: bytes, bsn: bytes | None, rng: Rng
 ) -> SignResponse:
+    """The rest of TPM Sign. The figure's str is J, K, bsn, R1 and R2."""
     r, J, K, R1, R2 = commitment.r, commitment.J, commitment.K, commitment.R1, commitment.R2
 
     nT = rng.bytes("nT", par.nonce_size)
@@ -167,6 +173,7 @@ def respond(
 def assemble(
     par: Domain, shown: Randomised, J: Point | None, response: SignResponse, nV: bytes
 ) -> Signature:
+    """σ = (R, S, T, W, J, K, h, s, nV, nT)."""
     R, S, T, W = shown.R, shown.S, shown.T, shown.W
     K = None if J is None else response.K
     return Signature(par, R, S, T, W, J, K, response.h, response.s, nV, response.nT)

@@ -1,4 +1,4 @@
-"""Verify: the paper's Figure 2. A check marked "added" is not in the paper."""
+"""Verify: Chen, Page and Smart, Figure 2. Where it returns false, we raise."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ def verify(
     """Raise `InvalidSignature` or `Revoked`. A credential check, 4 multiplications, 1 per rogue."""
     J, K = sigma.JK
 
-    # Added: with J = K = O, a revoked signer could pass its proof of not being revoked.
+    # Departure: the paper lets J = K = O pass, with which a revoked signer proves that it is not.
     require(not (J.is_identity or K.is_identity), "pseudonym-identity", "J or K is the identity")
     check_signature(gpk, msg, bsn, nV, sigma, holds, rng)
     # Departure: the paper does this first. Here `Revoked` is said of valid signatures only.
@@ -51,13 +51,13 @@ def check_signature(
     R, S, T, W, h, s, nT = sigma.R, sigma.S, sigma.T, sigma.W, sigma.h, sigma.s, sigma.nT
     J, K = sigma.JK
 
-    # Added: R = S = T = W = O satisfies both pairing equations, so that anyone could sign.
+    # Departure: the paper lets R = S = T = W = O pass, with which anyone can sign.
     require(
         not any(point.is_identity for point in (R, S, T, W)),
         "credential-identity",
         "R, S, T or W is the identity, which passes for a credential under every issuer key",
     )
-    # Added: the paper reads nV out of σ, which lets a replay through.
+    # Departure: the paper reads nV out of σ, which lets a replay through.
     require(sigma.nV == nV, "nonce", "the signature answers another nonce; is it a replay?")
     require(bsn is None or J == H1(par, bsn), "basename", "J is not the hash of this basename")
     require(
@@ -67,11 +67,12 @@ def check_signature(
         "credential. Is it the right key, and the right epoch?",
     )
 
-    R1 = G1.product((J, s), (K, -h))  # [s]J - [h]K
-    R2 = G1.product((S, s), (W, -h))  # [s]S - [h]W
-    c = H4(par, R, S, T, W, sigma.nV)
+    R1_prime = G1.product((J, s), (K, -h))  # [s]J - [h]K
+    R2_prime = G1.product((S, s), (W, -h))  # [s]S - [h]W
+    c_prime = H4(par, R, S, T, W, sigma.nV)
+    h_prime = H5(par, c_prime, msg, J, K, bsn, R1_prime, R2_prime, nT)
     require(
-        h == H5(par, c, msg, J, K, bsn, R1, R2, nT),
+        h_prime == h,
         "proof-hash",
         "h is not the hash of the recomputed commitments. The signature is forged or altered, "
         "or is for another message or basename.",

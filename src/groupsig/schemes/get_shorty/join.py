@@ -1,7 +1,9 @@
 """Joining, in four steps. The secret ξ = τ + κ has a share from each side.
 
-Departure: the member checks its credential by pairings, where the paper has the manager prove it.
-And the member's proof is not interactive, so joins must run one at a time.
+Recalled. A failed check raises `ProtocolError`.
+
+Departure, for fewer moves: the member checks its credential by pairings, where the paper has the
+manager prove it. And the member's proof is not interactive, so joins must run one at a time.
 """
 
 from collections.abc import Collection
@@ -82,7 +84,8 @@ class Registration(Message[Domain], secret=True):
 def commit(gpk: GroupKey, *, rng: Rng) -> tuple[Commitment, Share]:
     """Choose κ."""
     kappa = rng.scalar("kappa", gpk.q)
-    return Commitment(gpk.par, H_commit(gpk, kappa)), Share(kappa)
+    t = H_commit(gpk, kappa)
+    return Commitment(gpk.par, t), Share(kappa)
 
 
 @step("Join 2", party="Member")
@@ -94,7 +97,8 @@ def apply(gpk: GroupKey, identity: IdentityKey, t: int, *, rng: Rng) -> tuple[Ap
     S = g1**tau
     Q = X**tau
     c, s_tau = KNOWS_TAU.prove(gpk, rng, tau=tau, S=S, Q=Q, t=t)
-    signed = dsig(gpk.par, identity, e(g1, Q), rng=rng)
+    k = e(g1, Q)
+    signed = dsig(gpk.par, identity, k, rng=rng)
     return Application(gpk.par, S, Q, c, s_tau, signed), Share(tau)
 
 
@@ -118,7 +122,8 @@ def issue(
         "tau-proof",
         "the member has not shown that S and Q have one exponent, and that it knows it",
     )
-    abort_unless(signed.holds(upk, e(g1, Q)), "identity-signature", "the member has not signed k")
+    k = e(g1, Q)
+    abort_unless(signed.holds(upk, k), "identity-signature", "the member has not signed k")
     W = Q * X**kappa
     abort_unless(W not in registered, "W-registered", "another member has this ξ")
 

@@ -1,4 +1,4 @@
-"""The keys. One manager both issues and opens."""
+"""The keys. One manager both issues and opens. Recalled."""
 
 from groupsig.algebra import GTElement, Point
 from groupsig.core.messages import Layout, Message
@@ -55,4 +55,6 @@ def setup(par: Domain, *, rng: Rng) -> tuple[GroupKey, ManagerKey]:
     g1, g2 = par.groups.P1, par.groups.P2
 
     alpha, beta = rng.scalar("alpha", par.q), rng.scalar("beta", par.q)
-    return GroupKey(par, g1, g2, g2**alpha, g2**beta), ManagerKey(par, alpha, beta)
+    X = g2**alpha
+    Y = g2**beta
+    return GroupKey(par, g1, g2, X, Y), ManagerKey(par, alpha, beta)

@@ -9,7 +9,7 @@ from groupsig.core.randomness import Rng
 from groupsig.schemes.common.identity import identity_key
 from groupsig.schemes.common.mechanism import Info, Request
 from groupsig.schemes.common.pairing import PairingMechanism
-from groupsig.schemes.get_shorty import join, keys, opening, sign
+from groupsig.schemes.get_shorty import join, keys, opening, sign, verify
 from groupsig.schemes.get_shorty.join import Registration
 from groupsig.schemes.get_shorty.keys import GroupKey, ManagerKey, MemberKey
 from groupsig.schemes.get_shorty.opening import Accusation
@@ -60,7 +60,7 @@ class GetShorty(PairingMechanism[GroupKey]):
         return sign.online(gpk, key, state, request.msg)
 
     def verify(self, gpk: GroupKey, signature: Signature, request: Request, rng: Rng) -> None:
-        sign.verify(gpk, request.msg, signature, request.revoked_members)
+        verify.verify(gpk, request.msg, signature, request.revoked_members)
 
     def open(
         self,

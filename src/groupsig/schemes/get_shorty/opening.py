@@ -2,8 +2,10 @@
 
 W would give away all of the member's other signatures. So the manager proves that it knows a W and
 a κ with V = e(S2, W) and k = e(g1, W·X^(−κ)), where k is what the member signed. One of the secrets
-is a point, so this is no `SPK` of exponents.
+is a point, so this is no `SPK` of exponents. Recalled.
 """
+
+from collections.abc import Iterable
 
 from groupsig.algebra import GTElement, Point
 from groupsig.core.checks import require
@@ -15,11 +17,10 @@ from groupsig.schemes.common.identity import DSig
 from groupsig.schemes.common.pairing import Domain
 from groupsig.schemes.get_shorty.join import Registration
 from groupsig.schemes.get_shorty.keys import GroupKey
-from groupsig.schemes.get_shorty.sign import Signature, match, tag
+from groupsig.schemes.get_shorty.sign import Signature
+from groupsig.schemes.get_shorty.verify import match, tag
 
 H_open = Hash("open", "m sigma k R1 R2")
-
-find_signer = step("Open", party="Manager")(match)
 
 
 class Accusation(Message[Domain]):
@@ -36,11 +37,17 @@ class Accusation(Message[Domain]):
         return {**par.fields_of(GT="k", G2="Z", Zq="d s_kappa"), "signed": Nested(DSig, par)}
 
 
+@step("Open", party="Manager")
+def find_signer(gpk: GroupKey, sigma: Signature, tokens: Iterable[Point]) -> int | None:
+    """The revocation test, run on every member's token."""
+    return match(gpk, sigma, tokens)
+
+
 @step("Prove opening", party="Manager")
 def accuse(
     gpk: GroupKey, accused: Registration, m: bytes, sigma: Signature, *, rng: Rng
 ) -> Accusation:
-    """3 pairings."""
+    """Prove that the signature and k belong to one W. 3 pairings."""
     e, g1, X, q = gpk.groups.pair, gpk.g1, gpk.X, gpk.q
 
     k = e(g1, accused.Q)

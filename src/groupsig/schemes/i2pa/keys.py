@@ -1,4 +1,4 @@
-"""The parameters and the issuer's key, which both variants share. All encodings are ours."""
+"""The issuer's key, which both variants share. All encodings are ours."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,28 +14,10 @@ from groupsig.core.records import Record
 from groupsig.core.tracing import step
 from groupsig.schemes.common.bases import KeyBase
 from groupsig.schemes.common.credentials.hash_format import Formatted, edwards_generator
-from groupsig.schemes.common.credentials.short_keys import SENE, SHORT_KEY, KeyLength
-from groupsig.schemes.common.parameters import Strength
+from groupsig.schemes.i2pa.parameters import Parameters
 
 q = Edwards25519.q
 SCALAR = Scalar(q)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Parameters(KeyLength):
-    """The group is always edwards25519."""
-
-    @property
-    def groups_needed(self) -> tuple[object, ...]:
-        return ("edwards25519",)
-
-
-_SETS = (
-    Parameters(name="edwards25519", strength=SENE),
-    Parameters(name="edwards25519-160", key_bits=160, strength=SHORT_KEY),
-    Parameters(name="toy", strength=Strength(None, 126, note="The same: it is quick already.")),
-)
-SETS = {params.name: params for params in _SETS}
 
 
 class Tagged(Formatted):
@@ -110,6 +92,8 @@ class IssuerPublic(Message[Domain]):
 
 
 class IssuerSecret(Message[IssuerPublic], secret=True):
+    """The logarithm of Q."""
+
     x: int
 
     @staticmethod
@@ -121,5 +105,6 @@ class IssuerSecret(Message[IssuerPublic], secret=True):
 def setup(domain: Domain, *, rng: Rng) -> tuple[IssuerPublic, IssuerSecret]:
     """A key for the attributes m_0 … m_(L-1)."""
     x = domain.params.draw_key(rng, "x", q)
-    ipk = IssuerPublic(domain, x * domain.group.generator)
+    Q = x * domain.group.generator
+    ipk = IssuerPublic(domain, Q)
     return ipk, IssuerSecret(ipk, x)

@@ -22,6 +22,7 @@ def prove(
     ctx: tuple[Any, ...],
     rng: Rng,
 ) -> Knowledge:
+    """T = Σ t_j·B_j, c = H(ctx, Y, B, T), and z_j = t_j + c·w_j. `ctx` ties π to its use."""
     t = [rng.scalar("t", q) for _ in bases]
     T = ipk.group.product(*zip(bases, t, strict=True))
     c = H_pok(ipk, ctx, Y, tuple(bases), T)
@@ -31,6 +32,7 @@ def prove(
 def holds(
     ipk: IssuerPublic, Y: Point, bases: Sequence[Point], pi: Knowledge, ctx: tuple[Any, ...]
 ) -> bool:
+    """Whether c is the hash of T = Σ z_j·B_j - c·Y."""
     c, *z = pi
     T = ipk.group.product(*zip(bases, z, strict=True), (Y, -c))
     return c == H_pok(ipk, ctx, Y, tuple(bases), T)

@@ -14,7 +14,8 @@ from groupsig.schemes.common.credentials.statements import Showing, Statement
 from groupsig.schemes.common.mechanism import Info, Mechanism
 from groupsig.schemes.common.parameters import choose
 from groupsig.schemes.i2pa import keys, reconstructed, repaired
-from groupsig.schemes.i2pa.keys import SETS, Domain, IssuerPublic, IssuerSecret, Parameters
+from groupsig.schemes.i2pa.keys import Domain, IssuerPublic, IssuerSecret
+from groupsig.schemes.i2pa.parameters import SETS, Parameters
 
 LABEL = "I2PA (reconstruction)"
 
@@ -58,6 +59,8 @@ class I2pa(CredentialMechanism[Parameters, IssuerPublic]):
 
 
 class Repaired(I2pa):
+    """Ours: the issuer signs a commitment to the attributes."""
+
     steps: ClassVar[ModuleType] = repaired
 
     def offer(

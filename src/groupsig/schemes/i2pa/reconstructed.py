@@ -3,7 +3,8 @@
 Recalled, and unconfirmed: the blind signature, P_i = m_i·P, h as a product of hashes, the proof of
 m_0, and randomising. Our choice: the showing message. Unknown: whether the verifier recomputes h.
 
-It is insecure. F1 to F5 mark the flaws, each of which the tests carry out.
+It is insecure. F1 to F5 mark the flaws, each of which the tests carry out. A failed check
+raises `ProtocolError` in an issuance, and `InvalidSignature` in a verification.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -27,6 +28,8 @@ H = Hash("i2pa", "P_i R")
 
 
 class Offer(Message[IssuerPublic]):
+    """R̄ = k̄·P."""
+
     R_bar: Point
 
     @staticmethod
@@ -67,6 +70,8 @@ class Blinding(Record, secret=True):
 
 
 class Answer(Message[IssuerPublic]):
+    """s̄ = h̄·x + k̄."""
+
     s_bar: int
 
     @staticmethod
@@ -87,6 +92,8 @@ class Signature(Message[IssuerPublic]):
 
 
 class Credential(Message[IssuerPublic], secret=True):
+    """The signature, the user's secret, and P_i = m_i·P for each attribute."""
+
     signature: Signature
     m_0: int
     P_i: tuple[Point, ...]
@@ -117,12 +124,13 @@ class Showing(Message[IssuerPublic]):
 
 
 def _h(ipk: IssuerPublic, points: Sequence[Point], R: Point) -> int:
-    """F3: a product ignores order, so attributes can change places."""
+    """h = ∏ H(P_i, R). F3: a product ignores order, so attributes can change places."""
     return prod(int(H(ipk, P_i, R)) for P_i in points) % q
 
 
 @step("Issue 1", party="Issuer")
 def offer(ipk: IssuerPublic, *, rng: Rng) -> tuple[Offer, Nonce]:
+    """Commit to a nonce. One multiplication."""
     k_bar = rng.scalar("k_bar", q)
     R_bar = k_bar * ipk.P
     return Offer(ipk, R_bar), Nonce(k_bar, R_bar)
@@ -132,7 +140,7 @@ def offer(ipk: IssuerPublic, *, rng: Rng) -> tuple[Offer, Nonce]:
 def request(
     ipk: IssuerPublic, m_0: int | None, attributes: Sequence[int], offer: Offer, *, rng: Rng
 ) -> tuple[Request, Blinding]:
-    """Costs L + 3 multiplications. The secret m_0 is fresh unless it is given."""
+    """Hash the attributes, and blind the hash. L + 3 multiplications. m_0 is fresh unless given."""
     P, R_bar = ipk.P, offer.R_bar
 
     m_0 = rng.scalar("m_0", q) if m_0 is None else m_0
@@ -143,38 +151,46 @@ def request(
         beta = rng.scalar("beta", q)
         R = alpha * R_bar + beta * P
         h = _h(ipk, P_i, R)
-    h_bar = h * inverse(alpha, q, backend=ipk.group.backend) % q
+    h_bar = h * inverse(alpha, q) % q
     pi = prove(ipk, P_i[0], [P], [m_0], (R_bar, h_bar), rng)
     return Request(ipk, h_bar, P_i[0], pi), Blinding(m_0, P_i, alpha, beta, R_bar, R, h_bar, h)
 
 
 @step("Issue 3", party="Issuer")
 def sign(ipk: IssuerPublic, isk: IssuerSecret, kept: Nonce, request: Request) -> Answer:
-    """The caller must then forget k̄."""
+    """Check the proof of m_0, and sign h̄ blindly. The caller must then forget k̄."""
     abort_unless(
         holds(ipk, request.P_0, [ipk.P], request.pi, (kept.R_bar, request.h_bar)),
         "request-proof",
         "the proof of the user's secret is false, or replies to another offer",
     )
-    return Answer(ipk, (request.h_bar * isk.x + kept.k_bar) % q)
+    s_bar = (request.h_bar * isk.x + kept.k_bar) % q
+    return Answer(ipk, s_bar)
 
 
 @step("Issue 4", party="User")
 def accept(ipk: IssuerPublic, kept: Blinding, answer: Answer) -> Credential:
+    """Check the blind signature, and unblind it. 2 multiplications."""
+    P, Q, s_bar, h_bar, R_bar = ipk.P, ipk.Q, answer.s_bar, kept.h_bar, kept.R_bar
+
     abort_unless(
-        answer.s_bar * ipk.P == kept.h_bar * ipk.Q + kept.R_bar,
+        s_bar * P == h_bar * Q + R_bar,
         "issuer-signature",
         "the issuer's signature is false, or answers another request",
     )
-    s = (kept.alpha * answer.s_bar + kept.beta) % q
+    s = (kept.alpha * s_bar + kept.beta) % q
     return Credential(ipk, Signature(ipk, kept.R, s, kept.h), kept.m_0, kept.P_i)
 
 
 @step("Randomise", party="User")
 def randomise(ipk: IssuerPublic, credential: Credential, *, rng: Rng) -> Credential:
     """This changes R, which h depends on. So a verifier that accepts the result is lax."""
-    old, r = credential.signature, rng.scalar("r", q)
-    return replace(credential, signature=Signature(ipk, old.R + r * ipk.P, (old.s + r) % q, old.h))
+    old = credential.signature
+
+    r = rng.scalar("r", q)
+    R = old.R + r * ipk.P
+    s = (old.s + r) % q
+    return replace(credential, signature=Signature(ipk, R, s, old.h))
 
 
 def _context(signature: Signature, D: Collection[int], nonce: bytes) -> tuple[Any, ...]:
@@ -195,7 +211,7 @@ def show(
     *,
     rng: Rng,
 ) -> Showing:
-    """Costs one multiplication for each hidden attribute."""
+    """Send the signature, and prove the m_i in each hidden P_i. One multiplication for each."""
     signature, P_i, m = credential.signature, credential.P_i, (credential.m_0, *attributes)
     U = [i for i in range(ipk.L) if i not in D]
 
@@ -221,8 +237,11 @@ def verify(
 ) -> None:
     """V1, V2 and, if strict, V3: L + u + 2 multiplications. A lax verifier accepts any values."""
     P, signature = ipk.P, shown.signature
+
+    # V1
     verify_signature(ipk, signature)
 
+    # V2
     ctx = _context(signature, disclosed, nonce)
     for P_i, pi in zip(shown.P_i, shown.pi, strict=True):
         require(
@@ -230,6 +249,8 @@ def verify(
             "proof-hash",
             "the proof of a hidden attribute is for another nonce, or is forged or altered",
         )
+
+    # V3
     if strict:
         points = [*shown.P_i, *(m_i * P for m_i in disclosed.values())]
         require(

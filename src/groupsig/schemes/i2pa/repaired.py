@@ -2,6 +2,8 @@
 
 It closes F1 to F4 by standard arguments; no proof is written out. F5 remains: C is in every
 showing, and the issuer has seen it. U-Prove hides it from the issuer, and Idemix from everyone.
+
+A failed check raises `ProtocolError` in an issuance, and `InvalidSignature` in a verification.
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,6 +28,8 @@ H_sig = Hash("sig", "Q L R C")
 
 
 class Offer(Message[IssuerPublic]):
+    """The issuer's nonce."""
+
     n1: bytes
 
     @staticmethod
@@ -53,6 +57,8 @@ class Opening(Record, secret=True):
 
 
 class Answer(Message[IssuerPublic]):
+    """The issuer's signature, without the C that the user can compute."""
+
     R: Point
     s: int
 
@@ -74,6 +80,8 @@ class Signature(Message[IssuerPublic]):
 
 
 class Credential(Message[IssuerPublic], secret=True):
+    """The signature, and the two secrets that open C."""
+
     signature: Signature
     m_0: int
     rho: int
@@ -101,13 +109,15 @@ class Showing(Message[IssuerPublic]):
 
 
 def _signed(ipk: IssuerPublic, signature: Signature) -> bool:
-    """W1."""
-    C, R, s = signature.C, signature.R, signature.s
-    return s * ipk.P == H_sig(ipk, ipk.Q, Index(ipk.L), R, C) * ipk.Q + R
+    """Whether (R, s) is the issuer's signature on C. 2 multiplications."""
+    P, Q, C, R, s = ipk.P, ipk.Q, signature.C, signature.R, signature.s
+
+    return s * P == H_sig(ipk, Q, Index(ipk.L), R, C) * Q + R
 
 
 @step("Issue 1", party="Issuer")
 def offer(ipk: IssuerPublic, *, rng: Rng) -> Offer:
+    """Choose a nonce."""
     return Offer(ipk, rng.bytes("n1", 16))
 
 
@@ -115,7 +125,7 @@ def offer(ipk: IssuerPublic, *, rng: Rng) -> Offer:
 def request(
     ipk: IssuerPublic, m_0: int | None, offer: Offer, *, rng: Rng
 ) -> tuple[Request, Opening]:
-    """The secret m_0 is fresh unless it is given."""
+    """Commit to the secret m_0, a fresh one unless it is given. 4 multiplications."""
     G, B = ipk.G, ipk.B
 
     m_0 = rng.scalar("m_0", q) if m_0 is None else m_0
@@ -154,8 +164,10 @@ def sign(
 def accept(
     ipk: IssuerPublic, attributes: Sequence[int], kept: Opening, answer: Answer
 ) -> Credential:
+    """Compute C as the issuer did, and check the signature on it. L + 1 multiplications."""
     terms = tuple(m_i * G_i for m_i, G_i in zip(attributes, ipk.G[1:], strict=True))
-    signature = Signature(ipk, reduce(add, terms, kept.C0), answer.R, answer.s)
+    C = reduce(add, terms, kept.C0)  # C0 + Σ m_i·G_i
+    signature = Signature(ipk, C, answer.R, answer.s)
     abort_unless(
         _signed(ipk, signature),
         "issuer-signature",
@@ -189,12 +201,13 @@ def show(
     Y = reduce(sub, (credential.terms[i - 1] for i in D), signature.C)
     bases, ctx = _statement(ipk, signature, {i: m[i] for i in D}, nonce)
     w = [*(m_i for i, m_i in enumerate(m) if i not in D), credential.rho]
-    return Showing(ipk, signature, prove(ipk, Y, bases, w, ctx, rng))
+    pi = prove(ipk, Y, bases, w, ctx, rng)
+    return Showing(ipk, signature, pi)
 
 
 @step("Verify", party="Verifier")
 def verify(ipk: IssuerPublic, shown: Showing, disclosed: Mapping[int, int], nonce: bytes) -> None:
-    """W1 and W2. Costs L + 4 multiplications."""
+    """Check the signature on C, and the proof of Y. Costs L + 4 multiplications."""
     signature = shown.signature
     require(_signed(ipk, signature), "signature", "(R, s) is not this issuer's signature on C")
 

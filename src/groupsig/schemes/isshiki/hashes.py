@@ -8,8 +8,8 @@ from groupsig.algebra import Residue
 from groupsig.core.encoding import shortest, u32
 from groupsig.core.hashing import Fields, Hash, Hashing
 
-# Each also covers the variant, the parameters and the public key. The draft standard's own
-# encoding is unknown, so the default framing is ours.
+# Each also covers the variant, the parameters and the public key. Departure: we use SHA-256 and our
+# own framing, since the SHA-1 of Morioka et al. is broken and no source gives an encoding.
 H_join1 = Hash("join1", "N C d")
 H_join2 = Hash("join2", "N C x_double_prime A_prime h d D")
 H_sign = Hash("sign", "E0 E1 E2 Acom Bcom V0 V1 V2 Vm Vr m")

@@ -1,6 +1,6 @@
 """Joining. Both sides add randomness to x, and only the member learns it.
 
-Every step raises `ProtocolError` when a check fails.
+Reconstructed from the Java framework of Potzmader et al. A failed check raises `ProtocolError`.
 
 Departure: the Java framework has no proofs here, and sends x to the issuer. The draft standard's
 proofs were not at hand, so these two are our own, and are ordinary Σ-protocols.
@@ -131,7 +131,8 @@ def commit(gpk: GroupKey, invitation: Invitation, *, rng: Rng) -> tuple[Commitme
     C = a1**x_prime
     while True:  # once, but for a chance of 2^-Ks
         mu = rng.bits("mu", L)
-        c = H_join1(gpk, N, C, a1**mu)
+        d = a1**mu
+        c = H_join1(gpk, N, C, d)
         z = mu + c * x_prime
         if z < 2**L:
             return Commitment(gpk, C, c, z), Opening(x_prime, N, C)
@@ -151,8 +152,9 @@ def contribute(
         "join1-range",
         "a number in the first proof is out of range",
     )
+    d = a1**z * C**-c
     abort_unless(
-        c == H_join1(gpk, N, C, a1**z * C**-c),
+        c == H_join1(gpk, N, C, d),
         "join1-hash",
         "the member has not shown, for this join, that it knows x' with C = a1^x'",
     )
@@ -174,7 +176,9 @@ def apply(
     h = x * G
     while True:  # once, but for a chance of 2^-Ks
         mu = rng.bits("mu", L)
-        c = H_join2(gpk, N, C, x_double_prime, A_prime, h, a1**mu, mu * G)
+        d = a1**mu
+        D = mu * G
+        c = H_join2(gpk, N, C, x_double_prime, A_prime, h, d, D)
         z = mu + c * x
         if z < 2**L:
             return Application(gpk, A_prime, h, c, z), Secret(x, h)
@@ -209,8 +213,10 @@ def certify(
         "join2-range",
         "a number in the second proof is out of range",
     )
+    d = a1**z * A_prime**-c
+    D = z * G - c * h
     abort_unless(
-        c == H_join2(gpk, N, C, x_double_prime, A_prime, h, a1**z * A_prime**-c, z * G - c * h),
+        c == H_join2(gpk, N, C, x_double_prime, A_prime, h, d, D),
         "join2-hash",
         "the member has not shown that h and A' hold one x, so it might never be traced",
     )
@@ -224,14 +230,16 @@ def certify(
         accept=lambda e_prime: e_prime not in issued and is_prime(e0 + e_prime, backend=backend),
         backend=backend,
     )
-    A = (a0 * A_prime) ** inverse(e0 + e_prime, isk.phi)
+    e = e0 + e_prime
+    A = (a0 * A_prime) ** inverse(e, isk.phi)
     return Certificate(gpk, A, e_prime)
 
 
 @step("Join 4", party="Revocation manager")
 def admit(gpk: GroupKey, rsk: Factors, e_prime: int) -> Witness:
     """Give the new member a root of the current b."""
-    return Witness(gpk, gpk.b ** inverse(e_prime, rsk.phi))
+    B = gpk.b ** inverse(e_prime, rsk.phi)
+    return Witness(gpk, B)
 
 
 @step("Join 5", party="Member")

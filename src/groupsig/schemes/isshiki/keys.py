@@ -1,4 +1,4 @@
-"""The keys, and setting up a group, which takes three authorities."""
+"""The keys, and setting up a group, which takes three authorities: Morioka et al., section 2.3."""
 
 from functools import cached_property
 
@@ -196,4 +196,5 @@ def set_up_opening(curve: CurveGroup, *, rng: Rng) -> tuple[Point, Point, Point,
     """Two ElGamal keys over one base. Morioka et al. call them H1 and H2."""
     G = curve.random_point(rng, "G")
     y1, y2 = rng.scalar("y1", curve.q), rng.scalar("y2", curve.q)
-    return G, y1 * G, y2 * G, OpenerKey(y1, y2)
+    Y1, Y2 = y1 * G, y2 * G
+    return G, Y1, Y2, OpenerKey(y1, y2)

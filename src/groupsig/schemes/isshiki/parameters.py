@@ -1,4 +1,7 @@
-"""Bit lengths, under the names of Table 3 of Potzmader et al., and the opener's curve."""
+"""Bit lengths, under the names of Table 3 of Potzmader et al., and the opener's curve.
+
+Morioka et al., section 2.2, have the same values. They write κq for K, and their κℓ equals Kn.
+"""
 
 from dataclasses import dataclass, replace
 

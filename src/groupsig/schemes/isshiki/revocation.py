@@ -1,6 +1,7 @@
 """Revocation by credential update: b is replaced by a root that the leaver cannot take a root of.
 
-Morioka et al. describe no revocation, so their variant uses these steps too.
+Reconstructed from the Java framework of Potzmader et al. Morioka et al. describe no revocation, so
+their variant uses these steps too. A false update raises `ProtocolError`.
 """
 
 from dataclasses import replace
@@ -30,7 +31,8 @@ class Update(Message[GroupKey]):
 @step("Revoke", party="Revocation manager")
 def revoke(gpk: GroupKey, rsk: Factors, e_prime_j: int) -> Update:
     """Revoke member j."""
-    return Update(gpk, e_prime_j, gpk.b ** inverse(e_prime_j, rsk.phi))
+    b_new = gpk.b ** inverse(e_prime_j, rsk.phi)
+    return Update(gpk, e_prime_j, b_new)
 
 
 @step("Update key", party="Verifier")
@@ -52,7 +54,7 @@ def update_member(gpk: GroupKey, key: MemberKey, update: Update) -> tuple[GroupK
     abort_unless(e_prime_j > 1, "update-root", "the update names no member's prime")
     require(gcd(e_prime_i, e_prime_j) == 1, "revoked-member", "this member is revoked", Revoked)
     alpha, beta = bezout(e_prime_j, e_prime_i)  # α·e'_j + β·e'_i = 1
-    # The current B. The Java framework starts from the join's, so its second update fails.
+    # Departure: the Java framework starts from the join's B, so its second update fails.
     B_new = key.B**alpha * b_new**beta
     abort_unless(B_new**e_prime_i == b_new, "update-root", "the new b is not a root of the old one")
     return replace(gpk, b=b_new), replace(key, B=B_new)

@@ -1,7 +1,9 @@
 """Signing: an offline part, which is the precomputation, and an online part.
 
 A signature encrypts h twice for the opener, and proves that the signer holds a certificate on the
-same x, and a root of the current b. Morioka et al., section 2.
+same x, and a root of the current b. The numbers in the comments are the steps of Morioka et al.,
+section 2.4. They write H1 and H2 for Y1 and Y2, and e' for the e in μe and τe. Their three V are
+the cipher's (V0, V1, V2), the member key's Vm, and the revocation's Vr.
 """
 
 from groupsig.algebra import Point, Residue
@@ -15,7 +17,7 @@ from groupsig.schemes.isshiki.keys import GroupKey, MemberKey
 
 
 class Signature(Message[GroupKey]):
-    """tau_e answers for e', and tau_E for the encryption's ρE."""
+    """tau_e answers for e', and tau_E for ρE. Morioka et al. list tau_e before tau_t."""
 
     E0: Point
     E1: Point
@@ -81,6 +83,7 @@ def offline(gpk: GroupKey, key: MemberKey, *, rng: Rng) -> Offline:
     A, e_prime, B, h = key.A, key.e_prime, key.B, key.h
     e = gpk.e0 + e_prime
 
+    # 1. Departure: ρE and μE are never 0, which would show h.
     rho_E = rng.scalar("rho_E", q)
     rho_m = rng.bits("rho_m", P.Kn // 2)
     rho_r = rng.bits("rho_r", P.Kn // 2)
@@ -90,6 +93,7 @@ def offline(gpk: GroupKey, key: MemberKey, *, rng: Rng) -> Offline:
     mu_t = rng.bits("mu_t", P.Ke_prime + P.Kn // 2 + P.slack)
     mu_E = rng.scalar("mu_E", q)
 
+    # 2.
     E0 = rho_E * G
     E1 = h + rho_E * Y1
     E2 = h + rho_E * Y2
@@ -98,6 +102,7 @@ def offline(gpk: GroupKey, key: MemberKey, *, rng: Rng) -> Offline:
     V1 = mu_x_G + mu_E * Y1
     V2 = mu_x_G + mu_E * Y2
 
+    # 3. The products s and t belong to step 5, but need no message.
     Acom = A * a2**rho_m
     Bcom = B * w**rho_r
     s = e * rho_m
@@ -115,14 +120,17 @@ def online(gpk: GroupKey, key: MemberKey, pre: Offline, m: bytes) -> Signature |
     P = gpk.params
     E0, E1, E2, Acom, Bcom = pre.E0, pre.E1, pre.E2, pre.Acom, pre.Bcom
 
+    # 4.
     c = H_sign(gpk, E0, E1, E2, Acom, Bcom, pre.V0, pre.V1, pre.V2, pre.Vm, pre.Vr, m)
+
+    # 5. The Java framework does not reduce τE. Then τE/c is nearly ρE, and anyone can open.
     tau_x = c * key.x + pre.mu_x
     tau_s = c * pre.s + pre.mu_s
     tau_t = c * pre.t + pre.mu_t
     tau_e = c * key.e_prime + pre.mu_e
-    # The Java framework does not reduce τE. Then τE/c is nearly ρE, and anyone can open.
     tau_E = (c * pre.rho_E + pre.mu_E) % gpk.q
 
+    # 6. Departure: the paper sends these whatever their length, and then its verifier may refuse.
     if tau_x >= 2 ** (P.lam + P.slack) or tau_e >= 2 ** (P.Ke_prime + P.slack):
         return None
     return Signature(gpk, E0, E1, E2, Acom, Bcom, c, tau_x, tau_s, tau_t, tau_e, tau_E)

@@ -1,4 +1,7 @@
-"""Verifying and opening. Morioka et al., section 2."""
+"""Verifying, by the numbered steps of Morioka et al., section 2.5, and opening.
+
+They print no opening, so that is reconstructed from the Java framework of Potzmader et al.
+"""
 
 from groupsig.algebra import Point
 from groupsig.core.checks import require
@@ -18,10 +21,12 @@ def verify(gpk: GroupKey, m: bytes, sigma: Signature) -> None:
     tau_x, tau_s, tau_t = sigma.tau_x, sigma.tau_s, sigma.tau_t
     tau_e, tau_E = sigma.tau_e, sigma.tau_E
 
+    # 1.
     for name, value, bound in (
         ("tau_x", tau_x, 1 << (P.lam + P.slack)),
         ("tau_e", tau_e, 1 << (P.Ke_prime + P.slack)),
-        # Departure: the sources bound only those two, and do not refuse the identity.
+        # Departure: the paper bounds only those two, and lets the identity pass. The rest bound
+        # the verifier's work, and keep τE + q from being a second signature.
         ("c", c, 1 << P.Kc),
         ("tau_s", tau_s, 1 << (P.Ke + P.Kn // 2 + P.slack + 1)),
         ("tau_t", tau_t, 1 << (P.Ke_prime + P.Kn // 2 + P.slack + 1)),
@@ -34,12 +39,17 @@ def verify(gpk: GroupKey, m: bytes, sigma: Signature) -> None:
         "E0, E1 or E2 is the identity",
     )
 
+    # 2.
     tau_x_G = tau_x * G
     V0 = tau_E * G - c * E0
     V1 = tau_x_G + tau_E * Y1 - c * E1
     V2 = tau_x_G + tau_E * Y2 - c * E2
+
+    # 3.
     Vm = a0**c * a1**tau_x * a2**tau_s * Acom ** -(c * e0 + tau_e)
     Vr = b**c * w**tau_t * Bcom**-tau_e
+
+    # 4.
     require(
         c == H_sign(gpk, E0, E1, E2, Acom, Bcom, V0, V1, V2, Vm, Vr, m),
         "proof-hash",
@@ -50,7 +60,8 @@ def verify(gpk: GroupKey, m: bytes, sigma: Signature) -> None:
 
 @step("Open", party="Opener")
 def decrypt(osk: OpenerKey, sigma: Signature) -> Point:
-    """The signer's h. Departure: the signature is verified first, unlike in the Java framework."""
+    """The signer's h. Raises `InvalidSignature` if the two ciphertexts disagree."""
+    # Departure: σ has been verified. The Java framework decrypts any ciphertext that it is given.
     S1 = sigma.E1 - osk.y1 * sigma.E0
     S2 = sigma.E2 - osk.y2 * sigma.E0
     require(

@@ -58,7 +58,7 @@ def manufacture(gpk: GroupKey, *, rng: Rng) -> tuple[EndorsementKey, Tpm]:
 
     p = prime("EK_p")
     q = prime("EK_q", p)
-    d = inverse(EXPONENT, (p - 1) * (q - 1), backend=backend)
+    d = inverse(EXPONENT, (p - 1) * (q - 1))
     return EndorsementKey(gpk, p * q), Tpm(p * q, d, rng.bytes("DAAseed", 32))
 
 

@@ -1,4 +1,8 @@
-"""Join, steps 5 to 8: the Issuer signs U blindly, and proves that it did so properly."""
+"""Join, steps 5 to 8: the Issuer signs U blindly, and proves that it did so properly.
+
+Recalled, under the step numbers of Chen, Page and Smart's Table 1a. A failed check raises
+`ProtocolError`.
+"""
 
 from groupsig.algebra import Residue, inverse, is_prime, random_prime
 from groupsig.core.checks import abort_unless
@@ -81,12 +85,13 @@ def certify(gpk: GroupKey, isk: IssuerKey, application: Application, *, rng: Rng
     """A Camenisch-Lysyanskaya signature on what U holds. Run it only after step 4.g has passed."""
     P, S, Z, U, backend = gpk.params, gpk.S, gpk.Z, application.U, gpk.Zn.backend
 
-    # Added: -U passes step 4 whenever c is even, and A^e = ±B would then tell the parity of d.
+    # Departure: the scheme has no such test. But -U passes step 4 whenever c is even, and
+    # A^e = ±B would then tell the parity of d.
     abort_unless(is_square(U, isk.p, isk.q), "U-square", "U is not a quadratic residue")
     v_second = 2 ** (P.lv - 1) + rng.bits("v_hat", P.lv - 1)
     e = random_prime(rng, "e", P.e_interval.start, P.e_interval.stop, backend=backend)
     B = Z / (U * S**v_second)
-    d = inverse(e, order(isk.p, isk.q), backend=backend)
+    d = inverse(e, order(isk.p, isk.q))
     A = B**d
     return Certified(U, v_second, e, d, A, B)
 
@@ -106,7 +111,8 @@ def prove_credential(
     U, v_second, A, B = kept.U, kept.v_second, kept.A, kept.B
 
     re = rng.between("re", 0, m)
-    c_prime = H_cred(gpk, n, Z, S, U, v_second, A, B**re, asked.nh)
+    A_tilde = B**re
+    c_prime = H_cred(gpk, n, Z, S, U, v_second, A, A_tilde, asked.nh)
     se = (re - c_prime * kept.d) % m
     return Issued(gpk, c_prime, se, A, kept.e, v_second)
 
@@ -128,7 +134,7 @@ def check_credential(
         "credential-proof",
         "the proof that A is a power of B is false",
     )
-    # Added: the proof says nothing about e.
+    # Departure: the scheme stops there, but that proof says nothing about e.
     abort_unless(A**e == B, "credential", "A^e differs from Z/(U·S^v''), so this is no credential")
     return Credential(gpk, A, e)
 

@@ -1,7 +1,9 @@
 """Join, steps 1 to 4: the TPM commits to its secret f, and proves that it is genuine and knows f.
 
-Steps 5 to 8 are in `issue`. Every step raises `ProtocolError` when a check fails. Chen, Page and
-Smart fold the endorsement key into step 4 without saying where; it is placed here by their times.
+Recalled, under the step numbers of Chen, Page and Smart's Table 1a. Steps 5 to 8 are in `issue`.
+A failed check raises `ProtocolError`.
+
+They fold the endorsement key into step 4 without saying where; it is placed here by their times.
 The TPM multiplies single powers, as theirs does, and the other parties call `product`.
 """
 
@@ -134,7 +136,8 @@ def issuer_base(gpk: GroupKey, prefix: int) -> IssuerBase:
         "basename-reuse",
         "ζ_I would be the ζ of a Verifier with the Issuer's basename, who could then name signers",
     )
-    return IssuerBase(gpk, gpk.base(prefix, gpk.issuer_name))
+    zeta_I = gpk.base(prefix, gpk.issuer_name)
+    return IssuerBase(gpk, zeta_I)
 
 
 @step("Join 2", party="TPM")
@@ -212,7 +215,8 @@ def host_hash(
 def challenge(gpk: GroupKey, hashed: HostHash, *, rng: Rng) -> TpmChallenge:
     """The TPM's own nonce keeps the Host from choosing c."""
     nt = rng.bits("nt", gpk.params.l0)
-    return TpmChallenge(H_join_tpm(gpk, hashed.ch, nt), nt)
+    c = H_join_tpm(gpk, hashed.ch, nt)
+    return TpmChallenge(c, nt)
 
 
 @step("Join 4.e", party="TPM")
@@ -240,7 +244,7 @@ def forward_proof(proof: Proof) -> Proof:
 def check_proof(
     gpk: GroupKey, zeta_I: Residue, application: Application, proof: Proof, joins: OpenJoins
 ) -> None:
-    """Decoding has checked that U is a unit."""
+    """Check the proof, and that the endorsed TPM made it. Decoding has checked that U is a unit."""
     P, n, R0, R1, S = gpk.params, gpk.n, gpk.R0, gpk.R1, gpk.S
     U, N_I = application.U, application.N_I
     c, sf0, sf1, sv_prime = proof.c, proof.sf0, proof.sf1, proof.sv_prime

@@ -2,6 +2,7 @@
 
 Were Z or S outside ⟨h⟩, then h^w would not hide A in T1, and the Issuer could trace signatures.
 The prover knows the group's order, so only one-bit challenges are sound: lH rounds of six powers.
+Recalled. A failed check raises `ProtocolError`.
 """
 
 from itertools import product

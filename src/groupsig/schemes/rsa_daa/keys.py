@@ -1,4 +1,4 @@
-"""The Issuer's keys, what a platform keeps, and setting up a group."""
+"""The Issuer's keys, what a platform keeps, and setting up a group. Recalled."""
 
 from functools import cached_property
 
@@ -191,7 +191,7 @@ def setup(
     S, Z = h**xs, h**xz
     R0, R1 = S**x0, S**x1
 
-    # Ours: ρ lies just below 2^lρ, so that the cofactor (Γ - 1)/ρ has lΓ - lρ bits, not one more.
+    # Departure: ρ lies just below 2^lρ, so that (Γ - 1)/ρ has lΓ - lρ bits, not one more.
     rho = random_prime(rng, "rho", 2**P.lrho - 2 ** (3 * P.lrho // 4), 2**P.lrho, backend=backend)
     Gamma = prime_with_subgroup("Gamma", rho, P.lGamma, backend, rng)
     ZGamma = ModularGroup(Gamma, backend)

@@ -1,6 +1,8 @@
 """Sign. TPM and Host together prove knowledge of a credential, and that N_V = ζ^f for its f.
 
 The TPM's share of the proof covers f0, f1 and v. The Host's covers e, and the w and r that hide A.
+Recalled, under the step numbers of Chen, Page and Smart's Table 1b. A failed check raises
+`ProtocolError`.
 """
 
 from groupsig.algebra import Residue
@@ -176,13 +178,14 @@ def blind(gpk: GroupKey, cre: Credential, *, rng: Rng) -> Blinded:
 
 @step("Sign 2.b", party="TPM")
 def name(gpk: GroupKey, tpm: TpmKey, base: Base) -> Pseudonym:
-    """N_V = ζ^f."""
-    return Pseudonym(gpk, base.zeta ** (tpm.f0 + tpm.f1 * 2**gpk.params.lf))
+    """The pseudonym under this ζ. One short power."""
+    N_V = base.zeta ** (tpm.f0 + tpm.f1 * 2**gpk.params.lf)
+    return Pseudonym(gpk, N_V)
 
 
 @step("Sign 3.a.i", party="TPM")
 def tpm_commit(gpk: GroupKey, base: Base, *, rng: Rng) -> tuple[TpmCommitment, TpmMasks]:
-    """Nine tenths of the TPM's time."""
+    """The TPM's share of the first move: nine tenths of its time in Table 1b."""
     P, R0, R1, S = gpk.params, gpk.R0, gpk.R1, gpk.S
 
     # Departure: Chen, Page and Smart give rf0 and rf1 688 bits each. The scheme's formula gives

@@ -1,4 +1,7 @@
-"""Verify, and rogue tagging. A check that fails raises `InvalidSignature` or `Revoked`."""
+"""Verify, and rogue tagging. Recalled, under the step numbers of Chen, Page and Smart's Table 1b.
+
+A failed check raises `InvalidSignature` or `Revoked`, and in tagging `ProtocolError`.
+"""
 
 from collections.abc import Sequence
 
@@ -66,8 +69,9 @@ def check_challenge(
 ) -> None:
     """Three hashes, and two short powers."""
     zeta, T1, T2, N_V = sigma.zeta, sigma.T1, sigma.T2, sigma.N_V
+    T1_hat, T2_hat, T3_hat, N_hat = hats.T1_hat, hats.T2_hat, hats.T3_hat, hats.N_hat
 
-    ch = H_sign_host(gpk, gpk.PK, zeta, T1, T2, N_V, *hats.fields().values(), nv)
+    ch = H_sign_host(gpk, gpk.PK, zeta, T1, T2, N_V, T1_hat, T2_hat, T3_hat, N_hat, nv)
     require(
         sigma.c == H_sign_message(gpk, H_sign_tpm(gpk, ch, sigma.nt), b, msg),
         "proof-hash",
@@ -101,7 +105,7 @@ def tag_rogue(gpk: GroupKey, leaked: Platform) -> int:
     A, e, f0, f1, v = leaked.cre.A, leaked.cre.e, leaked.tpm.f0, leaked.tpm.f1, leaked.tpm.v
     interval = gpk.params.e_interval
 
-    # Added: with e = 1 anyone could make up secrets that satisfy the equation, and fill the list.
+    # Departure: the scheme tests the equation alone. With e = 1 anyone could fill the list.
     abort_unless(interval.start <= e < interval.stop, "e-range", "e is out of its interval")
     abort_unless(
         gpk.Zn.product((A, e), (gpk.R0, f0), (gpk.R1, f1), (gpk.S, v)) == gpk.Z,

@@ -40,6 +40,8 @@ class DeviceCommitment(Message[IssuerParameters]):
 
 
 class DeviceNonce(Record, secret=True):
+    """What the device keeps. Two responses for one w_d' give x_d away."""
+
     w_d_prime: int
 
 
@@ -55,6 +57,8 @@ class DeviceChallenge(Message[IssuerParameters]):
 
 
 class DeviceResponse(Message[IssuerParameters]):
+    """The device's share of r_d."""
+
     r_d_prime: int
 
     @staticmethod
@@ -64,21 +68,24 @@ class DeviceResponse(Message[IssuerParameters]):
 
 @step("Device setup", party="Device")
 def setup(ipk: IssuerParameters, *, rng: Rng) -> DeviceKey:
+    """Choose the device's key. One power."""
     x_d = rng.scalar("x_d", ipk.group.q)
-    return DeviceKey(ipk, x_d, ipk.g_d**x_d)
+    h_d = ipk.g_d**x_d
+    return DeviceKey(ipk, x_d, h_d)
 
 
 @step("Device commit", party="Device")
 def commit(
     ipk: IssuerParameters, key: DeviceKey, s: bytes | None, *, rng: Rng
 ) -> tuple[DeviceCommitment, DeviceNonce]:
-    """`s` is the scope, if the pseudonym is the device's."""
+    """Begin the proof of x_d. `s` is the scope, if the pseudonym is the device's."""
     w_d_prime = rng.between("w_d_prime", 0, ipk.group.q)
     a_d = ipk.g_d**w_d_prime
     a_p_prime = Ps = None
     if s is not None:
         g_s = ipk.group.derive(s, 0)
-        a_p_prime, Ps = g_s**w_d_prime, g_s**key.x_d
+        a_p_prime = g_s**w_d_prime
+        Ps = g_s**key.x_d
     return DeviceCommitment(ipk, a_d, a_p_prime, Ps), DeviceNonce(w_d_prime)
 
 
@@ -86,8 +93,10 @@ def commit(
 def respond(
     ipk: IssuerParameters, key: DeviceKey, kept: DeviceNonce, challenge: DeviceChallenge
 ) -> DeviceResponse:
+    """The device hashes m_d itself, so it knows what it signs."""
     c = H_c(ipk, (challenge.c_p, challenge.m_d))
-    return DeviceResponse(ipk, (kept.w_d_prime - c * key.x_d) % ipk.group.q)
+    r_d_prime = (kept.w_d_prime - c * key.x_d) % ipk.group.q
+    return DeviceResponse(ipk, r_d_prime)
 
 
 class Device:

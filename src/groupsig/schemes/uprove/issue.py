@@ -1,4 +1,8 @@
-"""Issuance: a restrictive blind signature. The user can raise γ to a power, and do no more."""
+"""Issuance: a restrictive blind signature. The user can raise γ to a power, and do no more.
+
+The specification's issuance protocol; it calls the user the Prover. A failed check raises
+`ProtocolError`.
+"""
 
 from collections.abc import Mapping
 
@@ -42,6 +46,8 @@ class Nonce(Record, secret=True):
 
 
 class SecondMessage(Message[IssuerParameters]):
+    """The blinded challenge."""
+
     sigma_c: int
 
     @staticmethod
@@ -65,6 +71,8 @@ class Blinding(Record, secret=True):
 
 
 class ThirdMessage(Message[IssuerParameters]):
+    """The response to it."""
+
     sigma_r: int
 
     @staticmethod
@@ -88,7 +96,7 @@ def first(
     *,
     rng: Rng,
 ) -> tuple[FirstMessage, Nonce]:
-    """Costs n + 4 powers, or n + 3 in the profile."""
+    """Begin a proof that σz = γ^y0. Costs n + 4 powers, or n + 3 in the profile."""
     g, q = ipk.group.g, ipk.group.q
 
     gamma = _gamma(ipk, A, TI, h_d)
@@ -126,8 +134,9 @@ def second(
 def third(
     ipk: IssuerParameters, isk: IssuerKey, kept: Nonce, request: SecondMessage
 ) -> ThirdMessage:
-    """The caller must then forget w."""
-    return ThirdMessage(ipk, (request.sigma_c * isk.y0 + kept.w) % ipk.group.q)
+    """Answer the blinded challenge. The caller must then forget w."""
+    sigma_r = (request.sigma_c * isk.y0 + kept.w) % ipk.group.q
+    return ThirdMessage(ipk, sigma_r)
 
 
 @step("Issue 4", party="User")
@@ -145,4 +154,4 @@ def accept(ipk: IssuerParameters, kept: Blinding, answer: ThirdMessage) -> Token
     )
     signature = (sigma_z_prime, sigma_c_prime, sigma_r_prime)
     token = Token(ipk, kept.h_d is not None, ipk.UIDp, h, kept.TI, kept.PI, *signature)
-    return TokenKey(ipk, token, inverse(kept.alpha, q, backend=G.backend), kept.h_d)
+    return TokenKey(ipk, token, inverse(kept.alpha, q), kept.h_d)

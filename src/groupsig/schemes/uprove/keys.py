@@ -92,6 +92,8 @@ class IssuerParameters(Message[Domain]):
 
 
 class IssuerKey(Message[IssuerParameters], secret=True):
+    """The logarithm of g0."""
+
     y0: int
 
     @staticmethod
@@ -105,7 +107,9 @@ def setup(
 ) -> tuple[IssuerParameters, IssuerKey]:
     """Choose the private key y0."""
     y0 = domain.params.draw_key(rng, "y0", domain.group.q)
-    ipk = IssuerParameters(domain, rng.bytes("UIDp", 16), domain.group.g**y0, e, S)
+    UIDp = rng.bytes("UIDp", 16)
+    g0 = domain.group.g**y0
+    ipk = IssuerParameters(domain, UIDp, g0, e, S)
     return ipk, IssuerKey(ipk, y0)
 
 
@@ -125,4 +129,7 @@ def exponents(ipk: IssuerParameters, A: Mapping[int, bytes]) -> dict[int, int]:
 def public_part(ipk: IssuerParameters, x: Mapping[int, int], TI: bytes, device: bool) -> Member:
     """g0 · ∏ g_i^x_i · g_t^x_t, over the given attributes. The profile has no g_t."""
     product = ipk.g0 * ipk.g_to(x)
-    return product if ipk.profile else product * ipk.g_t ** H_xt(ipk, Byte(1), ipk.P(device), TI)
+    if ipk.profile:
+        return product
+    x_t = H_xt(ipk, Byte(1), ipk.P(device), TI)
+    return product * ipk.g_t**x_t

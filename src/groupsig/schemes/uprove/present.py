@@ -1,4 +1,4 @@
-"""Presentation: the token, and a proof of how its h is made of the attributes."""
+"""The specification's presentation: the token, and a proof of how h is made of the attributes."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -86,10 +86,14 @@ def challenge(
     commitments: tuple[tuple[Member, ...], tuple[bytes, ...]],
 ) -> tuple[bytes, int]:
     """GenerateChallenge: c_p and c, given (a_p, Ps) and (⟨c̃_i⟩, ⟨ã_i⟩)."""
-    UIDt, x_D, p_prime = identifier(ipk, token), tuple(x[i] for i in terms.D), Index(terms.p or 0)
-    D, C = indices(terms.D), indices(terms.C)
-    c_p = H_cp(ipk, UIDt, a, D, x_D, C, *commitments, p_prime, *pseudonym, terms.m)
-    return c_p, H_c(ipk, (c_p, terms.m_d))
+    (a_p, Ps), (c_tilde, a_tilde) = pseudonym, commitments
+    D, x_D, C = indices(terms.D), tuple(x[i] for i in terms.D), indices(terms.C)
+
+    UIDt = identifier(ipk, token)
+    p_prime = Index(terms.p or 0)  # 0 for the device's pseudonym, and for none
+    c_p = H_cp(ipk, UIDt, a, D, x_D, C, c_tilde, a_tilde, p_prime, a_p, Ps, terms.m)
+    c = H_c(ipk, (c_p, terms.m_d))
+    return c_p, c
 
 
 @step("Show", party="User")
@@ -102,8 +106,9 @@ def present(
     *,
     rng: Rng,
 ) -> tuple[Presentation, Openings, DeviceChallenge | None]:
-    """Costs u + 1 powers for u hidden attributes; a pseudonym 2 more, and a commitment 4.
+    """Prove knowledge of 1/α and the hidden x_i.
 
+    Costs u + 1 powers for u hidden attributes; a pseudonym 2 more, and a commitment 4.
     With a device, r_d is still w_d, and `complete` adds the device's response.
     """
     g, g1, q, h = ipk.group.g, ipk.group.generator(1), ipk.group.q, key.token.h
@@ -122,9 +127,11 @@ def present(
     if p is not None:
         g_s = ipk.group.derive(terms.s, 0)
         if device and p == DEVICE:
-            a_p, Ps = H_ap(ipk, g_s**w_d * device.a_p_prime), device.Ps
+            a_p = H_ap(ipk, g_s**w_d * device.a_p_prime)
+            Ps = device.Ps
         else:
-            a_p, Ps = H_ap(ipk, g_s ** w[p]), g_s ** x[p]
+            a_p = H_ap(ipk, g_s ** w[p])
+            Ps = g_s ** x[p]
 
     o_tilde = {i: rng.between(f"o_tilde{i}", 0, q) for i in C}
     w_tilde = {i: rng.between(f"w_tilde{i}", 0, q) for i in C}

@@ -70,19 +70,21 @@ def identifier(ipk: IssuerParameters, T: Token) -> bytes:
 
 @step("Verify token", party="Verifier")
 def verify_token(ipk: IssuerParameters, T: Token) -> None:
-    """VerifyTokenSignature. Costs 4 powers.
+    """VerifyTokenSignature. Raises `InvalidSignature`. Costs 4 powers.
 
     Alone, it binds no attribute and can be replayed. But the user of Sene et al. does no work in
     verification, so we read this as what they timed.
     """
-    g, g0 = ipk.group.g, ipk.g0
-    h, z, c, r = T.h, T.sigma_z_prime, T.sigma_c_prime, T.sigma_r_prime
+    G, g, g0, h, sigma_z_prime = ipk.group.G, ipk.group.g, ipk.g0, T.h, T.sigma_z_prime
+    sigma_c_prime, sigma_r_prime = T.sigma_c_prime, T.sigma_r_prime
 
     require(T.UIDp == ipk.UIDp, "issuer", "the token names another issuer")
     # With α = 0, a user gets a valid signature on h = 1, which holds none of the attributes.
     require(not h.is_identity, "h-not-one", "the token's public key h is 1")
+    sigma_a_prime = g**sigma_r_prime * g0**-sigma_c_prime
+    sigma_b_prime = G.product((h, sigma_r_prime), (sigma_z_prime, -sigma_c_prime))
     require(
-        c == H_token(ipk, h, T.PI, z, g**r * g0**-c, ipk.group.G.product((h, r), (z, -c))),
+        sigma_c_prime == H_token(ipk, h, T.PI, sigma_z_prime, sigma_a_prime, sigma_b_prime),
         "token-signature",
         "the token's signature is false: this issuer did not issue it, or it is altered",
     )

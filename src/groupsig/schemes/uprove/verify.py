@@ -1,4 +1,4 @@
-"""Verifying a presentation."""
+"""Verifying a presentation, as the specification's Verifier does."""
 
 from collections.abc import Mapping
 

@@ -72,7 +72,8 @@ class Reply(Message[Domain]):
 def make_coupon(gpk: GroupKey, *, rng: Rng) -> Coupon:
     """Offline: one power in G1. A revocation changes H, and so voids the coupon."""
     r_z = rng.scalar("r_z", gpk.q)
-    return Coupon(r_z, gpk.H**r_z)
+    J = gpk.H**r_z
+    return Coupon(r_z, J)
 
 
 @step("Send coupon", party="Device")
@@ -100,7 +101,8 @@ def reply(gpk: GroupKey, y: int, coupon: Coupon, question: Question) -> Reply:
     """Online: one product modulo q. The coupon was taken out of its token beforehand."""
     c = Challenge(question.c)
 
-    return Reply(gpk.par, (coupon.r_z + c * (question.x_alpha + y)) % gpk.q)
+    s_z = (coupon.r_z + c * (question.x_alpha + y)) % gpk.q
+    return Reply(gpk.par, s_z)
 
 
 @step("Finish", party="Host")

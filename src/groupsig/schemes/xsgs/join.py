@@ -1,4 +1,6 @@
-"""Joining, in five steps after the issuer's nonce. A step raises `ProtocolError` if a check fails.
+"""Joining, in five steps after the issuer's nonce.
+
+The order is libXSGS's, and the proof in step 2 is ours. A failed check raises `ProtocolError`.
 
 Departure: the paper also encrypts y under Paillier, so that concurrent joins can be proven secure.
 That is left out, so joins must run one at a time.

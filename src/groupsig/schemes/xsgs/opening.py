@@ -1,4 +1,4 @@
-"""Opening a verified signature, proving the result, and judging that proof."""
+"""Opening a verified signature, proving the result, and judging that proof, which is ours."""
 
 from groupsig.algebra import Point
 from groupsig.core.checks import require

@@ -1,7 +1,7 @@
 """Revocation by credential update: the whole key is raised to t = 1/(γ+x*).
 
 The record gives everybody a key for the old epoch, (A, x, y) = (g1', x*, 0), which opens to nobody.
-A verifier must accept only the current epoch.
+A verifier must accept only the current epoch. A false update raises `ProtocolError`.
 """
 
 from collections.abc import Sequence

@@ -58,11 +58,11 @@ class Tpm:
         if not os.fspath(self.address):
             raise ParameterError("the TPM's address is empty")
         if not (isinstance(self.timeout, int | float) and 0 < self.timeout <= 3600):
-            raise ParameterError(f"timeout must be from 0 to 3600 seconds, not {self.timeout!r}")
+            raise ParameterError(f"timeout must be in (0, 3600] seconds, not {self.timeout!r}")
 
     def model(self) -> str:
         """The manufacturer and the vendor's text, as the TPM states them."""
-        with closing(self._channel()) as channel:
+        with _connected(self) as channel:
             asked = struct.pack(">III", _PROPERTIES, _MANUFACTURER, 5)
             answer = _run(channel.exchange, "GetCapability", None, asked)
         answer.take(5)  # whether there is more, and the capability again
@@ -71,23 +71,24 @@ class Tpm:
         text = b" ".join([*words[:1], b"".join(words[1:])]).decode("ascii", "ignore")
         return " ".join("".join(filter(str.isprintable, text)).split())
 
-    @contextmanager
-    def _session(self, par: Domain) -> Iterator["Session"]:
-        if par.groups.curve != pairing_curve(CURVE):
-            raise ParameterError(
-                f"a real TPM needs params={CURVE!r}, not {par.groups.curve.name!r}"
-            )
-        with closing(self._channel()) as channel:
-            session = Session(par, channel.exchange)
-            try:
-                yield session
-            finally:
-                if channel.in_step:
-                    with suppress(TpmError):  # which would hide the result, or an earlier error
-                        session.flush()
 
-    def _channel(self) -> Channel:
-        return Channel(os.fspath(self.address), self.timeout)
+@contextmanager
+def session_with(tpm: Tpm, par: Domain) -> Iterator["Session"]:
+    """Connect, and at the end flush the key and disconnect."""
+    if par.groups.curve != pairing_curve(CURVE):
+        raise ParameterError(f"a real TPM needs params={CURVE!r}, not {par.groups.curve.name!r}")
+    with _connected(tpm) as channel:
+        session = Session(par, channel.exchange)
+        try:
+            yield session
+        finally:
+            if channel.in_step:
+                with suppress(TpmError):  # which would hide the result, or an earlier error
+                    session.flush()
+
+
+def _connected(tpm: Tpm) -> closing[Channel]:
+    return closing(Channel(os.fspath(tpm.address), tpm.timeout))
 
 
 class Session:

@@ -1,6 +1,7 @@
 """Join, under the step names of Table 1c where they fit. There is no TPM Open: the Issuer gives D.
 
-The TPM's share is TPM2_CreatePrimary and one run of `proof.prove`.
+The equations are those of xaptum/ecdaa. The TPM's share is TPM2_CreatePrimary and one run of
+`proof.prove`. A failed check raises `ProtocolError`.
 """
 
 from collections.abc import Sequence
@@ -90,7 +91,8 @@ def issuer_response(
     B = y * A
     D = t * Q
     C = x * (A + D)
-    c = H_cred(par, k * P1, k * Q, P1, B, Q, D)
+    U_B, U_D = k * P1, k * Q
+    c = H_cred(par, U_B, U_D, P1, B, Q, D)
     s = (k + c * t) % q
     return Issued(par, A, B, C, D, c, s)
 

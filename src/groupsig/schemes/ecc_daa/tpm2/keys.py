@@ -70,14 +70,15 @@ def setup(par: Domain, *, rng: Rng) -> tuple[GroupKey, IssuerKey]:
 
     x, y, r_x, r_y = (rng.scalar(name, q) for name in ("x", "y", "r_x", "r_y"))
     X, Y = x * P2, y * P2
-    c = H_ipk(par, r_x * P2, r_y * P2, P2, X, Y)
-    proof = KeyProof(par, c, (r_x + c * x) % q, (r_y + c * y) % q)
-    return GroupKey(par, X=X, Y=Y, proof=proof), IssuerKey(par, x, y)
+    U_x, U_y = r_x * P2, r_y * P2
+    c = H_ipk(par, U_x, U_y, P2, X, Y)
+    s_x, s_y = (r_x + c * x) % q, (r_y + c * y) % q
+    return GroupKey(par, X=X, Y=Y, proof=KeyProof(par, c, s_x, s_y)), IssuerKey(par, x, y)
 
 
 @step("Check Key", party="Host")
 def check_key(gpk: GroupKey) -> None:
-    """4 multiplications in G2."""
+    """Raise `ProtocolError` unless that proof holds. 4 multiplications in G2."""
     par, P2, X, Y, c = gpk.par, gpk.par.P2, gpk.X, gpk.Y, gpk.proof.c
 
     U_x = gpk.proof.s_x * P2 - c * X

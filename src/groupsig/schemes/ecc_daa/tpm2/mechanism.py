@@ -16,14 +16,15 @@ from groupsig.schemes.common.basenames import decode_by_basename
 from groupsig.schemes.common.mechanism import Request, SignatureMechanism
 from groupsig.schemes.common.parameters import CurveParameters
 from groupsig.schemes.common.public_key import PublicKey
+from groupsig.schemes.common.state import GroupState
 from groupsig.schemes.ecc_daa import one_party, revocation
 from groupsig.schemes.ecc_daa.keys import IssuerKey
 from groupsig.schemes.ecc_daa.mechanism import EccDaa
 from groupsig.schemes.ecc_daa.tpm2 import join, keys, proof, role, sign
-from groupsig.schemes.ecc_daa.tpm2.commands import CURVE, Address, Tpm
+from groupsig.schemes.ecc_daa.tpm2.commands import CURVE, Address, Tpm, session_with
 from groupsig.schemes.ecc_daa.tpm2.hashes import Uncompressed, fitted
 from groupsig.schemes.ecc_daa.tpm2.keys import Domain, GroupKey, MemberPoint
-from groupsig.schemes.ecc_daa.tpm2.platform import Platform, Surroundings, as_tpm
+from groupsig.schemes.ecc_daa.tpm2.platform import Platform, Surroundings, as_tpm, holder_of
 from groupsig.schemes.ecc_daa.tpm2.role import SoftwareTpm
 from groupsig.schemes.ecc_daa.tpm2.sign import Signature
 
@@ -65,7 +66,7 @@ class Tpm2(SignatureMechanism[CurveParameters, GroupKey]):
         keys.check_key(gpk)
         nI = send(one_party.issuer_request(par, rng=rng)).nI
         label = join.choose_label(par, rng=rng)
-        with real._session(par) if real else nullcontext(software) as holder:
+        with session_with(real, par) if real else nullcontext(software) as holder:
             Q = send(role.create_primary(holder, send(label))).Q
             made = proof.prove(par, holder, proof.statement(par, par.P1, Q, nI))
         request = send(join.host_request(par, Q, made))
@@ -80,7 +81,7 @@ class Tpm2(SignatureMechanism[CurveParameters, GroupKey]):
     def sign(self, gpk: GroupKey, key: Platform, request: Request, rng: Rng) -> Signature:
         par, bsn = self.par, fitted(request.basename)
         claim, shown = sign.start_sign(par, key.cre, request.msg, bsn, rng=rng)
-        with key._role(rng) as holder:
+        with holder_of(key, rng) as holder:
             made = proof.prove(par, holder, claim)
         return sign.finish_sign(par, shown, made)
 
@@ -121,8 +122,8 @@ class Tpm2(SignatureMechanism[CurveParameters, GroupKey]):
 
 def public_key(data: bytes, *, backend: str | Backend | None = None) -> PublicKey:
     """A verifier's key from the 354 bytes that xaptum/ecdaa writes. `bytes(key.gpk)` gives them."""
-    mechanism = Tpm2(Tpm2._parameters(CURVE), "tpm2", algebra.backend(backend))
+    mechanism = Tpm2(Tpm2.resolved(CURVE), "tpm2", algebra.backend(backend))
     with untraced():
         gpk = mechanism.decode_key(wire_form("an issuer's public key", data))
         keys.check_key(gpk)
-        return PublicKey._first(mechanism, gpk, demo=False)
+        return PublicKey(GroupState.first(mechanism, gpk, demo=False))

@@ -11,7 +11,7 @@ from groupsig.core.messages import Layout, Message, Nested, send
 from groupsig.core.randomness import Rng
 from groupsig.schemes.ecc_daa.keys import Domain
 from groupsig.schemes.ecc_daa.tpm2 import role
-from groupsig.schemes.ecc_daa.tpm2.commands import Address, Tpm
+from groupsig.schemes.ecc_daa.tpm2.commands import Address, Tpm, session_with
 from groupsig.schemes.ecc_daa.tpm2.hashes import Uncompressed
 from groupsig.schemes.ecc_daa.tpm2.keys import Credential, KeyLabel
 from groupsig.schemes.ecc_daa.tpm2.role import Role, SoftwareTpm
@@ -52,33 +52,36 @@ class Platform(Message[Surroundings], secret=True):
         if not self.in_tpm:
             raise ParameterError("this member's key is in software, so it needs no TPM")
         chosen = as_tpm(tpm)
-        with self._loaded_in(chosen):
+        with _loaded_in(chosen, self):
             self.context.named[self.Q] = chosen
 
-    @contextmanager
-    def _role(self, rng: Rng) -> Iterator[Role]:
-        par, named = self.context
-        if not self.in_tpm:
-            yield SoftwareTpm(par, rng, self.f)
-        elif self.Q in named:
-            with self._loaded_in(named[self.Q]) as session:
-                yield session
-        else:
-            raise TpmError(
-                "this member's key is inside a TPM, whose address is never stored. "
-                "Name it with member.key.attach(address)."
-            )
 
-    @contextmanager
-    def _loaded_in(self, tpm: Tpm) -> Iterator[Role]:
-        par = self.context.par
-        with tpm._session(par) as session:
-            if send(role.create_primary(session, KeyLabel(par, self.label))).Q != self.Q:
-                raise TpmError(
-                    f"the TPM at {tpm.address} does not hold this member's key: it is another "
-                    "TPM, or its endorsement seed has changed"
-                )
+@contextmanager
+def holder_of(key: Platform, rng: Rng) -> Iterator[Role]:
+    """The TPM that has this member's f, in software or real, ready for Commit and Sign."""
+    par, named = key.context
+    if not key.in_tpm:
+        yield SoftwareTpm(par, rng, key.f)
+    elif key.Q in named:
+        with _loaded_in(named[key.Q], key) as session:
             yield session
+    else:
+        raise TpmError(
+            "this member's key is inside a TPM, whose address is never stored. "
+            "Name it with member.key.attach(address)."
+        )
+
+
+@contextmanager
+def _loaded_in(tpm: Tpm, key: Platform) -> Iterator[Role]:
+    par = key.context.par
+    with session_with(tpm, par) as session:
+        if send(role.create_primary(session, KeyLabel(par, key.label))).Q != key.Q:
+            raise TpmError(
+                f"the TPM at {tpm.address} does not hold this member's key: it is another "
+                "TPM, or its endorsement seed has changed"
+            )
+        yield session
 
 
 def as_tpm(tpm: Address | Tpm) -> Tpm:

@@ -1,4 +1,4 @@
-"""Sign and Verify. Between Start Sign and Finish Sign lies one run of `proof.prove`."""
+"""Sign and Verify, as in xaptum/ecdaa. Between Start Sign and Finish Sign runs `proof.prove`."""
 
 from collections.abc import Sequence
 
