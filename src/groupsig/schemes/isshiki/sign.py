@@ -83,7 +83,7 @@ def offline(gpk: GroupKey, key: MemberKey, *, rng: Rng) -> Offline:
     A, e_prime, B, h = key.A, key.e_prime, key.B, key.h
     e = gpk.e0 + e_prime
 
-    # 1. Departure: ρE and μE are never 0, which would show h.
+    # 1. Draw. Departure: ρE and μE are never 0, which would show h.
     rho_E = rng.scalar("rho_E", q)
     rho_m = rng.bits("rho_m", P.Kn // 2)
     rho_r = rng.bits("rho_r", P.Kn // 2)
@@ -93,7 +93,7 @@ def offline(gpk: GroupKey, key: MemberKey, *, rng: Rng) -> Offline:
     mu_t = rng.bits("mu_t", P.Ke_prime + P.Kn // 2 + P.slack)
     mu_E = rng.scalar("mu_E", q)
 
-    # 2.
+    # 2. Encrypt h twice, and commit to that.
     E0 = rho_E * G
     E1 = h + rho_E * Y1
     E2 = h + rho_E * Y2
@@ -102,7 +102,7 @@ def offline(gpk: GroupKey, key: MemberKey, *, rng: Rng) -> Offline:
     V1 = mu_x_G + mu_E * Y1
     V2 = mu_x_G + mu_E * Y2
 
-    # 3. The products s and t belong to step 5, but need no message.
+    # 3. Hide A and B, and commit to that. s and t belong to step 5, but need no message.
     Acom = A * a2**rho_m
     Bcom = B * w**rho_r
     s = e * rho_m
@@ -120,10 +120,10 @@ def online(gpk: GroupKey, key: MemberKey, pre: Offline, m: bytes) -> Signature |
     P = gpk.params
     E0, E1, E2, Acom, Bcom = pre.E0, pre.E1, pre.E2, pre.Acom, pre.Bcom
 
-    # 4.
+    # 4. Hash.
     c = H_sign(gpk, E0, E1, E2, Acom, Bcom, pre.V0, pre.V1, pre.V2, pre.Vm, pre.Vr, m)
 
-    # 5. The Java framework does not reduce τE. Then τE/c is nearly ρE, and anyone can open.
+    # 5. Respond. The Java framework does not reduce τE, so τE/c is nearly ρE and anyone can open.
     tau_x = c * key.x + pre.mu_x
     tau_s = c * pre.s + pre.mu_s
     tau_t = c * pre.t + pre.mu_t

@@ -21,7 +21,7 @@ def verify(gpk: GroupKey, m: bytes, sigma: Signature) -> None:
     tau_x, tau_s, tau_t = sigma.tau_x, sigma.tau_s, sigma.tau_t
     tau_e, tau_E = sigma.tau_e, sigma.tau_E
 
-    # 1.
+    # 1. Bound the responses.
     for name, value, bound in (
         ("tau_x", tau_x, 1 << (P.lam + P.slack)),
         ("tau_e", tau_e, 1 << (P.Ke_prime + P.slack)),
@@ -39,17 +39,17 @@ def verify(gpk: GroupKey, m: bytes, sigma: Signature) -> None:
         "E0, E1 or E2 is the identity",
     )
 
-    # 2.
+    # 2. Recompute the commitments to the encryption,
     tau_x_G = tau_x * G
     V0 = tau_E * G - c * E0
     V1 = tau_x_G + tau_E * Y1 - c * E1
     V2 = tau_x_G + tau_E * Y2 - c * E2
 
-    # 3.
+    # 3. and those to A and B.
     Vm = a0**c * a1**tau_x * a2**tau_s * Acom ** -(c * e0 + tau_e)
     Vr = b**c * w**tau_t * Bcom**-tau_e
 
-    # 4.
+    # 4. Hash, and compare.
     require(
         c == H_sign(gpk, E0, E1, E2, Acom, Bcom, V0, V1, V2, Vm, Vr, m),
         "proof-hash",
