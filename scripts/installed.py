@@ -17,9 +17,7 @@ from run import ROOT, Environment, SetupError, drop_pins_without_wheels
 
 SOURCES = ("wheel", "sdist", "git")
 PLAIN = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-PLAIN |= {
-    "PYTHONWARNDEFAULTENCODING": "1",
-}
+PLAIN |= {"PYTHONWARNDEFAULTENCODING": "1"}
 # Run at start-up: it is an error if groupsig, and not a dependency, uses the locale's encoding.
 STRICT = (
     "import warnings; warnings.simplefilter('ignore', EncodingWarning); "

@@ -12,6 +12,7 @@ import time
 from pathlib import Path
 
 import nbformat
+import student_copy
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
@@ -113,6 +114,8 @@ def main(arguments: list[str]) -> int:
         for problem in problems:
             print(problem, file=sys.stderr)
             status = 1
+    if options.write and {student_copy.SOLUTIONS, student_copy.STUDENTS} & set(paths):
+        student_copy.write()  # which has no outputs
     return status
 
 

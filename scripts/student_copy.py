@@ -30,5 +30,9 @@ def student_copy(solutions: str) -> str:
     return text + "\n"
 
 
-if __name__ == "__main__":
+def write() -> None:
     write_atomically(STUDENTS, student_copy(SOLUTIONS.read_text(encoding="utf-8")))
+
+
+if __name__ == "__main__":
+    write()

@@ -10,7 +10,9 @@ def checkout():
 
 
 @pytest.fixture
-def load_script(checkout):
+def load_script(checkout, monkeypatch):
+    monkeypatch.syspath_prepend(checkout / "scripts")  # as it is for a script that is run
+
     def load(name):
         spec = importlib.util.spec_from_file_location(name, checkout / "scripts" / f"{name}.py")
         module = importlib.util.module_from_spec(spec)

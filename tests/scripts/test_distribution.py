@@ -9,11 +9,6 @@ import pytest
 import groupsig
 
 
-@pytest.fixture(autouse=True)
-def _scripts_import_each_other(checkout, monkeypatch):
-    monkeypatch.syspath_prepend(checkout / "scripts")
-
-
 def test_the_citation_names_this_version(checkout):
     text = (checkout / "CITATION.cff").read_text("utf-8")
     assert re.findall(r"^version: (.*)", text, re.MULTILINE) == [groupsig.__version__]

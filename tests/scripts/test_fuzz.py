@@ -2,7 +2,6 @@
 
 import random
 from importlib import import_module
-from pathlib import Path
 
 import pytest
 
@@ -17,8 +16,7 @@ def fuzz(load_script):
 
 
 @pytest.fixture
-def targets(fuzz, monkeypatch):
-    monkeypatch.syspath_prepend(Path(fuzz.__file__).parent)
+def targets(fuzz):
     return import_module("fuzz_targets")
 
 
