@@ -29,3 +29,9 @@ for read in groupsig.load, groupsig.vectors.check, groupsig.timings.read:
 """
     result = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
     assert result.stdout.split() == [b"True"] * 3, result.stderr
+
+
+def test_depth_and_strings_carry_over_in_a_long_text():
+    inside = json.dumps("]" * 200_000)
+    assert too_deep("[" * 40 + inside + "," + "[" * 25)
+    assert not too_deep("[" * 40 + inside.replace("]", "[") + "," + "[" * 24)

@@ -218,6 +218,7 @@ def test_a_secret_is_private_before_its_first_byte_is_written(manager, path, mon
         (lambda text: "[]", "did not write it"),
         (lambda text: "[" * 65 + "]" * 65, "64 levels"),
         (lambda text: "[" * 100_000, "64 levels"),
+        (lambda text: "[]" * 500_001, "over 1000000 values"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "newer release"),
         (lambda text: text.replace('"epoch": 0', '"epoch": 1'), '"epoch" has been edited'),
         (lambda text: text.replace('"data"', '"date"'), '"data" is missing'),
@@ -229,6 +230,15 @@ def test_damaged_foreign_and_newer_files(manager, path, damage, cause):
     groupsig.save(manager.public_key, path)
     path.write_text(damage(path.read_text()), "utf-8")
     with pytest.raises(groupsig.DecodeError, match=rf"cannot load .*file\.json: .*{cause}"):
+        groupsig.load(path)
+
+
+def test_parameters_under_another_name_are_damage(path):
+    groupsig.save(groupsig.scheme("bls", own("bls")).setup().public_key, path)
+    document = json.loads(path.read_text("utf-8"))
+    document["parameters"]["name"] = "pbc-a"
+    path.write_text(json.dumps(document), "utf-8")
+    with pytest.raises(groupsig.DecodeError, match="not those of the set 'mine'"):
         groupsig.load(path)
 
 

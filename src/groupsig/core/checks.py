@@ -33,6 +33,9 @@ def abort_unless(holds: bool, check: str, detail: str) -> None:
 @contextmanager
 def insecure_without_checks(*checks: str) -> Iterator[None]:
     """Let the named checks pass whatever they find, to show what each is there for."""
+    for check in checks:
+        if not isinstance(check, str):
+            raise TypeError(f"give each check's name as a str, not as {type(check).__name__}")
     reached = dict.fromkeys(checks, False)
     reset = _switches.set((*_switches.get(), reached))
     try:

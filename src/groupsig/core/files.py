@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from groupsig.core.errors import OutputError
+from groupsig.core.errors import OutputError, ParameterError
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -27,9 +27,19 @@ def notebooks_folder() -> Path:
     return _shipped("notebooks")
 
 
+def file_name(path: object) -> str:
+    """A caller's path as text, if a file can have it."""
+    if not isinstance(path, str | os.PathLike) or not isinstance(name := os.fspath(path), str):
+        raise TypeError(f"a file's name must be a str or a Path, not {type(path).__name__}")
+    with suppress(UnicodeEncodeError):
+        if name and b"\0" not in os.fsencode(name):
+            return name
+    raise ParameterError(f"no file can have the name {name!r:.200}")
+
+
 def check_writable(path: str | os.PathLike[str]) -> None:
     """Raise now what `write_atomically` would raise after an hour of measuring."""
-    if Path(path).is_dir():
+    if Path(file_name(path)).is_dir():
         raise OutputError(f"{os.fspath(path)} is a folder; give a file's name")
     if Path(path).is_file() or not Path(path).exists():
         probe = Path(os.path.realpath(path)).with_name(f".groupsig-{os.urandom(6).hex()}.probe")
@@ -51,7 +61,7 @@ def write_atomically(
     A `private` file is its owner's alone from the moment it exists, where the system has modes.
     """
     content = data.encode() if isinstance(data, str) else data
-    target = Path(os.path.realpath(path))  # write through a link instead of replacing it
+    target = Path(os.path.realpath(file_name(path)))  # write through a link, and keep the link
     partial = target.parent / f".groupsig-{os.urandom(6).hex()}.partial"
     try:
         if Path(path).exists() and not Path(path).is_file():

@@ -114,7 +114,12 @@ class _Declared:
         if (given := (_trusted.get() or {}).get(self.tag)) is not None:
             if not given:
                 raise ReplayError(f"no trusted output is left for hash {self.tag}")
-            output = given.popleft()
+            kind = int if isinstance(output, int) else type(output)
+            if not isinstance(output := given.popleft(), kind):
+                raise ReplayError(
+                    f"hash {self.tag} gives {kind.__name__}, but its trusted output is "
+                    f"{type(output).__name__}"
+                )
         result = wrap(output)
         if tracing():
             record(counted_as, inputs=values, output=result, bits=8 * len(preimage))
@@ -157,6 +162,10 @@ def insecure_trusting_hashes(outputs: Mapping[str, Sequence[Any]]) -> Iterator[N
 
     This checks the algebra of an example whose hashing is unknown. Anything verifies under it.
     """
+    if not isinstance(outputs, Mapping) or not all(
+        isinstance(values, list | tuple) for values in outputs.values()
+    ):
+        raise TypeError("give a list of outputs for each tag, such as {'sign': [c]}")
     reset = _trusted.set({tag: deque(values) for tag, values in outputs.items()})
     try:
         yield

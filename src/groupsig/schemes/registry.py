@@ -1,5 +1,6 @@
 """Schemes by name. A scheme's package is imported when it is first asked for."""
 
+from collections.abc import Mapping, Set
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
@@ -7,7 +8,7 @@ from groupsig.algebra import Backend
 from groupsig.core.errors import ParameterError
 from groupsig.schemes.common.credentials.mechanism import CredentialMechanism
 from groupsig.schemes.common.credentials.scheme import CredentialScheme
-from groupsig.schemes.common.mechanism import Mechanism, SignatureMechanism
+from groupsig.schemes.common.mechanism import CAPABILITIES, Info, Mechanism, SignatureMechanism
 from groupsig.schemes.common.parameters import CurveParameters, ParameterSet, choose
 from groupsig.schemes.common.scheme import SignatureScheme
 
@@ -45,10 +46,45 @@ def register(mechanism: M) -> M:
 
     Registering a name again replaces it, so that a notebook cell can be run twice.
     """
+    _check(mechanism)
     if mechanism.name in _BUILT_IN:
         raise ParameterError(f"{mechanism.name!r} is a built-in scheme; choose another name")
     _registered[mechanism.name] = mechanism
     return mechanism
+
+
+def _check(mechanism: Any) -> None:
+    """Name a slip in the class now, since later it would fail far from its cause."""
+    families = (SignatureMechanism, CredentialMechanism)
+    if not (isinstance(mechanism, type) and issubclass(mechanism, families)):
+        raise TypeError(
+            "register takes a subclass of SignatureMechanism or CredentialMechanism, "
+            f"not {mechanism!r:.80}"
+        )
+    sets: Any
+    name, info, sets, default = (
+        getattr(mechanism, each, None)
+        for each in ("name", "info", "parameter_sets", "default_params")
+    )
+    variants, capabilities = mechanism.variants, mechanism.capabilities
+    named = isinstance(sets, Mapping) and all(
+        isinstance(each, ParameterSet) and each.name == key for key, each in sets.items()
+    )
+    rules = {
+        "name to be a str that is not empty": isinstance(name, str) and name,
+        "info to be an Info": isinstance(info, Info),
+        "parameter_sets to map each ParameterSet's name to it": named,
+        "default_params to name one of parameter_sets": not named or default in [*sets],
+        "variants to be a tuple of names": isinstance(variants, tuple | list) and variants,
+        "capabilities to be a frozenset": isinstance(capabilities, Set),
+    }
+    if broken := [rule for rule, holds in rules.items() if not holds]:
+        raise ParameterError(f"{mechanism.__name__} needs {'; '.join(broken)}")
+    for capability in capabilities:
+        choose("capability", capability, CAPABILITIES)
+    for variant in variants:
+        if missing := sorted(mechanism.for_variant(variant).__abstractmethods__):
+            raise ParameterError(f"{mechanism.__name__} needs the methods {', '.join(missing)}")
 
 
 def find(name: str) -> type[Mechanism[Any]]:
@@ -131,8 +167,5 @@ def scheme(
     mechanism = find(name).configured(params, variant, backend)
     if isinstance(mechanism, CredentialMechanism):
         return CredentialScheme(mechanism)
-    if not isinstance(mechanism, SignatureMechanism):
-        raise ParameterError(
-            f"{name} is registered, but is not a SignatureMechanism or a CredentialMechanism"
-        )
+    assert isinstance(mechanism, SignatureMechanism)
     return SignatureScheme(mechanism)

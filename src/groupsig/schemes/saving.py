@@ -8,7 +8,7 @@ from typing import Any
 
 from groupsig.algebra import Backend
 from groupsig.core.errors import DecodeError, OutputError, ParameterError, TokenError
-from groupsig.core.files import write_atomically
+from groupsig.core.files import file_name, write_atomically
 from groupsig.core.nesting import DEEPEST, too_deep
 from groupsig.schemes import registry
 from groupsig.schemes.common import own_parameters
@@ -25,6 +25,7 @@ from groupsig.schemes.common.roles import inner
 from groupsig.schemes.common.tokens import Token
 
 FORMAT, VERSION = "groupsig/saved", 1
+_MOST_VALUES = 1_000_000
 _ROLES = ("public key", "manager", "member", "issuer", "credential")
 _SECRET = ("manager", "member", "issuer", "credential", "revoke-key", "revoke-member")
 
@@ -57,13 +58,15 @@ def save(value: Savable, path: str | os.PathLike[str]) -> None:
     text = json.dumps({**document, "data": base64.b64encode(data).decode()}, indent=2) + "\n"
     if len(text) > LIMIT:
         raise OutputError(f"this {envelope.kind} takes {len(text)} bytes, past the limit of 64 MB")
+    if _crowded(text):
+        raise OutputError(f"its parameter set is past the limit of {_MOST_VALUES} values")
     write_atomically(path, text, private=envelope.kind in _SECRET)
 
 
 def load(path: str | os.PathLike[str], *, backend: str | Backend | None = None) -> Any:
     """What `save` wrote, on any backend. A file that is no such thing raises `DecodeError`."""
     try:
-        with Path(path).open("rb") as file:
+        with Path(file_name(path)).open("rb") as file:
             content = file.read(LIMIT + 1)
     except OSError as error:
         raise ParameterError(f"cannot read {os.fspath(path)}: {error.strerror}") from error
@@ -87,13 +90,21 @@ def _heading(envelope: Envelope) -> dict[str, Any]:
     }
 
 
+def _crowded(text: str) -> bool:
+    """A saved file is a few values and one long string. Parsing millions would take gigabytes."""
+    return sum(map(text.count, ",[]{}")) > _MOST_VALUES
+
+
 def _document(content: bytes) -> dict[str, Any]:
     if len(content) > LIMIT:
         raise DecodeError("it is past the limit of 64 MB")
     try:
         text = content.decode(json.detect_encoding(content))
-        if too_deep(text):
+        crowded = _crowded(text)
+        if too_deep(text[:_MOST_VALUES] if crowded else text):
             raise DecodeError(f"it is nested past the limit of {DEEPEST} levels")
+        if crowded:
+            raise DecodeError(f"groupsig.save did not write it: it has over {_MOST_VALUES} values")
         document = json.loads(text)
     except ValueError as error:
         raise DecodeError(f"it is not JSON, or is cut off ({error})") from None
@@ -139,7 +150,10 @@ def _params(document: dict[str, Any], envelope: Envelope) -> str | ParameterSet:
         raise DecodeError(f"{envelope.scheme} has no variant {envelope.variant!r:.80} here")
     mechanism = mechanism.for_variant(envelope.variant)
     if "parameters" in document:
-        return own_parameters.from_json(document["parameters"], _kind_of_parameters(mechanism))
+        own = own_parameters.from_json(document["parameters"], _kind_of_parameters(mechanism))
+        if own.name != envelope.params or mechanism.parameter_sets.get(own.name, own) != own:
+            raise DecodeError(f'its "parameters" are not those of the set {envelope.params!r:.80}')
+        return own
     if envelope.params not in mechanism.parameter_sets:
         raise DecodeError(f"{envelope.scheme} has no parameter set {envelope.params!r:.80} here")
     return envelope.params

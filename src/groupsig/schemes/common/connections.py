@@ -6,12 +6,19 @@ from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
 from groupsig.core.encoding import Integer, Reader, write
-from groupsig.core.errors import CheckFailed, DecodeError, ProtocolError, Unsupported
+from groupsig.core.errors import (
+    CheckFailed,
+    DecodeError,
+    ParameterError,
+    ProtocolError,
+    Unsupported,
+)
 from groupsig.core.messages import Maybe, Message, Repeated, counts_of
 from groupsig.schemes.common.arguments import LIMIT
 
 _MESSAGE, _ABORT = b"\x00", b"\x01"
 _COUNT = Integer(16)
+_LONGEST_WAIT = 2_000_000  # seconds: the system's poll counts milliseconds in 31 bits
 _REASONS: dict[type, str] = {DecodeError: "bad-bytes", Unsupported: "unsupported"}
 
 
@@ -34,6 +41,15 @@ class Line:
                 f"a connection needs send_bytes and recv_bytes, as the ends of a "
                 f"multiprocessing.Pipe have; {type(connection).__name__} does not"
             )
+        if timeout is not None:
+            if not isinstance(timeout, int | float):
+                raise TypeError(f"timeout is in seconds, or None; not {type(timeout).__name__}")
+            if not 0 <= timeout <= _LONGEST_WAIT:
+                raise ParameterError(
+                    f"timeout must be 0 to {_LONGEST_WAIT} s, or None for no limit; not {timeout}"
+                )
+            if not hasattr(connection, "poll"):
+                raise TypeError("a connection without poll cannot time out; give timeout=None")
         self._connection, self._timeout = connection, timeout
         self._posted: list[bytes] = []
         self.messages = 0

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from numbers import Real
 
 from groupsig.algebra import PAIRING_CURVES, Curve, PairingCurve, pairing_curve
 from groupsig.core.errors import ParameterError
@@ -18,6 +19,11 @@ class Strength:
     """Today's estimate of the generic attacks, leaving aside whatever `broken` reports."""
     broken: bool = False
     note: str = ""
+
+    def __post_init__(self) -> None:
+        for bits in (self.claimed, self.estimated):
+            if not isinstance(bits, Real | None):
+                raise TypeError(f"a strength is a number of bits or None, not {bits!r:.40}")
 
 
 TOY = Strength(estimated=0, broken=True, note="For lessons and tests: no security.")
@@ -77,7 +83,7 @@ def curve_sets(claims: Mapping[str, int]) -> dict[str, CurveParameters]:
 
 def choose(what: str, name: str, known: Collection[str]) -> str:
     """`name` if it is known; else an error that lists the choices."""
-    if name in known:
+    if isinstance(name, str) and name in known:
         return name
     close = get_close_matches(str(name).lower(), list(known), n=1)
     hint = f" Did you mean {close[0]!r}?" if close else ""

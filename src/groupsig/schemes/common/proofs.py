@@ -8,11 +8,14 @@ response is s = r + c·w. The verifier recomputes R = Y^(−c)·Π B^s, and from
 import re
 from collections.abc import Mapping, Sequence
 from copy import copy
+from numbers import Integral
 from typing import Any, NamedTuple, Protocol, Self
 
-from groupsig.core.errors import ParameterError
+from groupsig.algebra import Element
+from groupsig.core.errors import DecodeError, ParameterError
 from groupsig.core.hashing import Hash, Hashing
 from groupsig.core.randomness import Rng
+from groupsig.schemes.common.arguments import source
 
 _NAME = r"[A-Za-z]\w*"
 _TERM = rf"({_NAME})\^(-?)({_NAME})"
@@ -49,6 +52,8 @@ class SPK:
     """
 
     def __init__(self, tag: str, statement: str, context: str = "", masks: str = "") -> None:
+        if not all(isinstance(each, str) for each in (tag, statement, context, masks)):
+            raise TypeError('SPK takes strings, such as SPK("tag", "x: X = g^x", context="m n")')
         self.tag, self.statement = tag, statement
         secrets, _, equations = "".join(statement.split()).partition(":")
         self.secrets = tuple(secrets.split(","))
@@ -77,6 +82,8 @@ class SPK:
         """
         if mask_bits.keys() != set(self.secrets):
             raise ParameterError(f"{self!r} needs one mask length for each secret")
+        if not all(isinstance(bits, int) and bits > 0 for bits in mask_bits.values()):
+            raise ParameterError(f"{self!r}: a mask's length is a positive number of bits")
         proof = copy(self)
         proof._mask_bits = mask_bits
         return proof
@@ -84,6 +91,7 @@ class SPK:
     def prove(self, key: Key, rng: Rng, /, **values: Any) -> tuple[int, ...]:
         """The challenge, then one response for each secret."""
         known, bits = self._values(key, values, self.secrets), self._mask_bits
+        rng = source(rng)
 
         r = {
             w: rng.scalar(mask, key.q) if bits is None else rng.bits(mask, bits[w])
@@ -97,6 +105,12 @@ class SPK:
     def holds(self, key: Key, proof: Sequence[int], /, **values: Any) -> bool:
         """Whether `proof`, in the order of `prove`, is true of these public values."""
         known, bits = self._values(key, values), self._mask_bits
+        if not isinstance(proof, tuple | list) or not all(isinstance(n, Integral) for n in proof):
+            raise TypeError(f"{self!r}: a proof is the tuple of integers that `prove` returns")
+        if len(proof) != 1 + len(self.secrets):
+            raise DecodeError(
+                f"{self!r}: a proof has {1 + len(self.secrets)} numbers, not {len(proof)}"
+            )
         c, *responses = proof
         s = dict(zip(self.secrets, responses, strict=True))
 
@@ -109,7 +123,7 @@ class SPK:
                 Y = known[left[0]] if len(left) == 1 else known[left[0]] / known[left[1]]
                 powers.append((Y, -c))
             R.append(_product(powers))
-        return c == self._challenge(key, known, R)
+        return bool(c == self._challenge(key, known, R))
 
     def _challenge(self, key: Key, known: Mapping[str, Any], R: Sequence[Any]) -> int:
         public, context = ([known[name] for name in part] for part in (self._public, self._context))
@@ -118,10 +132,19 @@ class SPK:
     def _values(
         self, key: Key, values: Mapping[str, Any], secrets: Sequence[str] = ()
     ) -> dict[str, Any]:
+        if not hasattr(key, "hashing"):
+            raise TypeError(f"{self!r}: the key needs .hashing, as a public key's .gpk has")
         known = {name: getattr(key, name) for name in self._public if hasattr(key, name)}
         known |= values
         if wrong := known.keys() ^ {*self._public, *self._context, *secrets}:
             raise TypeError(f"{self!r}: missing or unexpected: {', '.join(sorted(wrong))}")
+        for names, kind, what in (
+            (self._public, Element, "a group element"),
+            (secrets, Integral, "an int"),
+        ):
+            for name in names:
+                if not isinstance(known[name], kind):
+                    raise TypeError(f"{self!r}: {name} is {what}, not {type(known[name]).__name__}")
         return known
 
     def _parsed(self, equation: str) -> tuple[list[str], list[_Term]]:

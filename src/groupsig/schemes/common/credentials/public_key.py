@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import Any
 
 from groupsig.core.checks import require
@@ -102,6 +103,10 @@ class IssuerPublicKey(Facade[IssuerState]):
 
     def commitment(self, name: str, value: Value, opening: int) -> bytes:
         """The commitment to a value with one of `proof.openings`, to compare with a proof's."""
+        if not isinstance(opening, Integral):
+            raise TypeError(
+                f"an opening is an int from proof.openings, not {type(opening).__name__}"
+            )
         index = self._inner.schema.index(name)
         return self._inner.mechanism.commitment(self.ipk, index, attribute(name, value), opening)
 
