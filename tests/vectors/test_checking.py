@@ -228,6 +228,8 @@ def damage(change):
         (lambda: "[1, 2]", "no groupsig vectors"),
         (lambda: "[" * 100_000, "limit of 64 levels"),
         (lambda: '{"a": 1, "a": 2}', "stands twice"),
+        (lambda: "[]" * 2**20, "no groupsig vectors"),
+        (lambda: "[]" * (2**22 + 1), "limit of 4194304 lists"),
         (lambda: '{"a": NaN}', "NaN is not JSON"),
         (lambda: '{"a": ' + "9" * 5000 + "}", "too long"),
         (lambda: damage(lambda m, c: m.update(version=2, cases=0)), "version 2.*Upgrade"),
@@ -270,6 +272,13 @@ def test_a_damaged_foreign_or_newer_file_gets_a_clear_error(content, message, tm
     path.write_text(content(), encoding="utf-8")
     with pytest.raises(VectorFileError, match=f"port.json: .*{message}"):
         vectors.check(path)
+
+
+def test_a_blank_number_differs():
+    made = only("ecc-daa", "sign/plain")
+    made["cases"][0]["steps"][1]["values"]["s"] = "\n"  # which the schema's $ lets through
+    with pytest.raises(vectors.Mismatch, match="value s differs"):
+        vectors.check(made)
 
 
 def test_the_size_limit_and_other_encodings(tmp_path, monkeypatch):

@@ -145,6 +145,31 @@ def test_a_verifiers_log(check):
         check("case=ecc-daa/verify/l-zero", "result=valid")
 
 
+def test_a_failed_check_alone_is_a_verdict(check):
+    assert check("case=ecc-daa/verify/l-zero", "fails=credential-identity").cases == 1
+    with pytest.raises(vectors.Mismatch, match="value result differs"):
+        check("case=ecc-daa/verify/plain", "fails=proof-hash")
+
+
+def test_a_log_is_held_only_to_what_it_says(check):
+    assert check("case=ecc-daa/verify/l-zero", "signature=00", "result=invalid").values == 1
+    made = next(case for case in reference()["cases"] if case["id"] == "ecc-daa/sign/plain")
+    assert check(f"case={made['id']}", f"signature={made['outputs']['signature']}").values == 1
+
+
+def test_a_ports_own_short_file_becomes_a_header(tmp_path):
+    head = {
+        name: reference()[name] for name in ("format", "version", "scheme", "params", "variant")
+    }
+    case = {"id": "a", "operation": "verify", "result": "invalid", "random": {"r": ["-abc"]}}
+    vectors.write(head | {"cases": [case]}, tmp_path / "port.h")
+    header = (tmp_path / "port.h").read_text("ascii")
+    assert "0x0a,0xbc," in header
+    assert '"a", "verify", "{}", "",' in header  # NULL would call it valid
+    with pytest.raises(VectorFileError, match="no groupsig vectors"):
+        vectors.write({}, tmp_path / "port.h")
+
+
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
@@ -154,6 +179,12 @@ def test_a_verifiers_log(check):
         (["case=ecc-daa/sign/plain", "s=0g"], "line 3: the value of s is not hexadecimal"),
         (["case=ecc-daa/sign/plain", "step=Sign", "s=01"], "no step 'Sign'"),
         (["case=ecc-daa/sign/plain", "s=01", "s=02"], "line 4: s has changed"),
+        (["case=ecc-daa/sign/plain", "signature=00", "signature=01"], "line 4: signature has chan"),
+        (
+            ["case=ecc-daa/verify/plain", "result=invalid", "result=valid"],
+            "line 4: result has chan",
+        ),
+        (["noise\x0c\x1c", "case=ecc-daa/sign/plain", "s=0g"], "line 4: the value of s"),
         (["case=ecc-daa/verify/plain", "result=ok"], "line 3: result is valid or invalid"),
         (["case=ecc-daa/sign/plain", "signature=abc"], "line 3: .* whole number of bytes"),
     ],

@@ -7,10 +7,10 @@
 
 import os
 
-from groupsig.core.files import write_atomically
+from groupsig.core.files import file_name, write_atomically
 from groupsig.vectors.checking import Agreement, check
 from groupsig.vectors.differences import Difference, Mismatch
-from groupsig.vectors.files import dumps, shipped_folder
+from groupsig.vectors.files import dumps, shipped_folder, validated
 from groupsig.vectors.generating import generate
 from groupsig.vectors.header import c_header
 from groupsig.vectors.values import Json
@@ -20,5 +20,9 @@ __all__ = ["Agreement", "Difference", "Mismatch", "check", "generate", "shipped_
 
 def write(vectors: Json, path: str | os.PathLike[str]) -> None:
     """Save what `generate` returned: as a C header if the name ends in .h, and else as JSON."""
-    as_c = os.fspath(path).lower().endswith(".h")
-    write_atomically(path, c_header(vectors) if as_c else dumps(vectors))
+    if not isinstance(vectors, dict):
+        raise TypeError(
+            f"write(vectors, path) takes what generate returns, not {type(vectors).__name__}"
+        )
+    as_c = file_name(path).lower().endswith(".h")
+    write_atomically(path, c_header(validated(vectors)) if as_c else dumps(vectors))

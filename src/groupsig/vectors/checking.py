@@ -1,12 +1,15 @@
 """Checking vectors that another implementation wrote."""
 
 import os
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from groupsig import schemes
 from groupsig.algebra import Backend
 from groupsig.core.errors import GroupsigError, VectorFileError
+from groupsig.core.files import file_name
+from groupsig.schemes.common.arguments import only_flag
 from groupsig.schemes.common.roles import inner
 from groupsig.vectors import files, logs
 from groupsig.vectors.comparing import Comparison
@@ -54,6 +57,8 @@ def check(
     `against` is the vector file whose cases a log runs; by default it is the one that the log's
     scheme, params, variant and seed give. `params` is needed for a parameter set of your own.
     """
+    where = "the vectors" if isinstance(source, dict) else file_name(source)
+    trust_hashes = only_flag("trust_hashes", trust_hashes)
     try:
         found = _read(source)
         ignored: list[str] = []
@@ -64,14 +69,14 @@ def check(
             found = logs.as_vectors(found, reference, honest)
         elif against is not None:
             raise VectorFileError("a reference is for a serial log; a JSON file stands alone")
-        comparison = Comparison(found, _mechanism(found, params, backend), trust_hashes)
+        mechanism = _mechanism(found, params, backend)
+        comparison = Comparison(found, mechanism, trust_hashes)
         differences = comparison.differences()
     except GroupsigError as error:
-        where = "the vectors" if isinstance(source, dict) else os.fspath(source)
         raise VectorFileError(f"{where}: {error}") from None
     if differences:
         raise Mismatch(differences)
-    names = found["scheme"], found["params"], found["variant"]
+    names = mechanism.name, mechanism.params.name, mechanism.variant
     counts = len(found["cases"]), comparison.compared
     return Agreement(*names, *counts, trust_hashes, tuple(dict.fromkeys(ignored)))
 
@@ -80,9 +85,9 @@ def _read(source: Source) -> Json | logs.Log:
     if isinstance(source, dict):
         return files.validated(source)
     content = files.read_text(source)
-    if not content.strip():
+    if not content or content.isspace():
         raise VectorFileError("the file is empty")
-    if content.lstrip().startswith("{") or os.fspath(source).lower().endswith(".json"):
+    if re.match(r"\s*\{", content) or os.fspath(source).lower().endswith(".json"):
         return files.loads(content)
     return logs.parse(content)
 
@@ -105,12 +110,12 @@ def _reference(
         seed = int(settings.get("seed", 1))
     except ValueError:
         raise VectorFileError(f"seed={settings['seed']} is not a decimal number") from None
-    chosen = params or settings.get("params")
+    chosen = settings.get("params") if params is None else params
     return generate(log.scheme, chosen, settings.get("variant"), seed=seed, backend=backend)
 
 
 def _mechanism(
     vectors: Json, params: schemes.ParameterSet | None, backend: str | Backend | None
 ) -> Any:
-    chosen = params or vectors["params"]
+    chosen = vectors["params"] if params is None else params
     return inner(schemes.scheme(vectors["scheme"], chosen, vectors["variant"], backend))

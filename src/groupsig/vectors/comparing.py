@@ -23,7 +23,7 @@ class Comparison:
         self._vectors = vectors
         self._keys = Keys(mechanism, vectors.get("keys", {}), vectors.get("attributes", ()))
         self._trusted = TrustedHashes() if trust_hashes else None
-        self._unseen = list(self._keys.entries)
+        self._unseen = dict.fromkeys(self._keys.entries)
         self.compared = 0
         """How many values and verdicts have agreed."""
 
@@ -129,7 +129,7 @@ class Comparison:
         keys = self._keys
         if name not in self._unseen:
             return
-        self._unseen.remove(name)
+        del self._unseen[name]
         entry, made = keys.entries[name], keys.made.get(name)
         ours = keys.decode(made) if made else keys.get(name, keys.kind(name))
         fields = key_fields(ours)
@@ -158,7 +158,7 @@ class Comparison:
             rejecting = objections(lambda off: self.replay(case, given, off), ran)
             if named not in rejecting:
                 yield Difference(case["id"], "(verdict)", "fails", named, ", ".join(rejecting), why)
-        self.compared += 1
+        self.compared += case.get("stated", True)  # a log may leave its verdict out
 
 
 def _intermediates(case: Json) -> Given:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from groupsig.core.errors import VectorFileError
-from groupsig.core.files import data_folder
+from groupsig.core.files import data_folder, file_name
 from groupsig.core.nesting import DEEPEST, too_deep
 from groupsig.vectors.values import Json
 
@@ -17,6 +17,8 @@ FORMAT = "groupsig-vectors"
 VERSION = 1
 SCHEMA = "vectors-v1.schema.json"
 LIMIT = 64 * 2**20
+_MOST_LISTS = LIMIT // 16  # more than vectors can use, and each takes memory to parse
+_WORTH_PARSING = 2**20  # a longer file that does not name the format is refused unread
 
 
 def shipped_folder() -> Path:
@@ -31,7 +33,7 @@ def dumps(vectors: Json) -> str:
 def read_text(path: str | os.PathLike[str]) -> str:
     """A file in UTF-8, or in the UTF-16 that PowerShell writes. A serial line's noise may stay."""
     try:
-        with Path(path).open("rb") as file:
+        with Path(file_name(path)).open("rb") as file:
             data = file.read(LIMIT + 1)
     except OSError as error:
         raise VectorFileError(f"cannot be read: {error.strerror}") from None
@@ -42,8 +44,14 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def loads(content: str) -> Json:
-    if too_deep(content):
+    crowded = content.count("[") + content.count("{") > _MOST_LISTS
+    unread = crowded or (len(content) > _WORTH_PARSING and FORMAT not in content)
+    if too_deep(content[:_WORTH_PARSING] if unread else content):
         _too_deep()
+    if crowded:
+        raise VectorFileError(f"it is past the limit of {_MOST_LISTS} lists and objects")
+    if unread:
+        _foreign()
     try:
         found = json.loads(content, object_pairs_hook=_without_twins, parse_constant=_no_constant)
     except json.JSONDecodeError as error:
@@ -55,20 +63,24 @@ def loads(content: str) -> Json:
         raise VectorFileError(
             "a JSON number is too long; write it as a hexadecimal string"
         ) from None
-    return validated(found)
+    return _conforming(found)
 
 
-def validated(found: Any) -> Json:
+def validated(found: Json) -> Json:
     """The same contents, if they are vectors in a version that this release reads."""
+    _check_depth(found)
+    return _conforming(found)
+
+
+def _conforming(found: Any) -> Json:
     if not isinstance(found, dict) or found.get("format") != FORMAT:
-        raise VectorFileError(f'these are no groupsig vectors: "format" is not "{FORMAT}"')
+        _foreign()
     version = found.get("version")
     if type(version) is int and version > VERSION:
         raise VectorFileError(
             f"it has format version {version}, and this groupsig reads up to {VERSION}. "
             "Upgrade groupsig."
         )
-    _check_depth(found)
     from jsonschema.exceptions import best_match
 
     if error := best_match(islice(_validator().iter_errors(found), 20)):  # there may be millions
@@ -93,9 +105,14 @@ def _check_depth(found: Json) -> None:
     level: list[Any] = [found]
     for _ in range(DEEPEST):
         inside = (item for x in level for item in (x.values() if isinstance(x, dict) else x))
-        level = [item for item in inside if isinstance(item, dict | list)]
+        # By identity, or contents that hold themselves twice would double at each level.
+        level = [*{id(item): item for item in inside if isinstance(item, dict | list)}.values()]
     if level:
         _too_deep()
+
+
+def _foreign() -> NoReturn:
+    raise VectorFileError(f'these are no groupsig vectors: "format" is not "{FORMAT}"')
 
 
 def _too_deep() -> NoReturn:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from groupsig.vectors.values import Json, text
@@ -46,22 +47,26 @@ def c_header(vectors: Json) -> str:
     """C99. Everything is static, so an optimising compiler keeps only the cases that are used."""
     prefix = f"gsv_{_identifier(vectors['scheme'])}"
     tables = _Tables(prefix)
-    settings = "".join(f"{key}={vectors[key]}\n" for key in ("params", "variant", "seed"))
+    settings = "".join(
+        f"{key}={vectors[key]}\n" for key in ("params", "variant", "seed") if key in vectors
+    )
     parameters = tables.add(_parameters("", vectors.get("parameters", {})))
-    names = []
+    names, taken = [], Counter[str]()
     for case in vectors["cases"]:
         names.append(name := f"gsv_{_identifier(case['id'])}")
-        if names.count(name) > 1:
+        taken[name] += 1
+        if taken[name] > 1:
             names[-1] = name = f"{name}_{len(names)}"
         parts = [_string(case["id"]), _string(case["operation"])]
         parts.append(_string(json.dumps(case.get("options", {}))))
-        parts.append(_string(case["fails"]) if "fails" in case else "NULL")
-        parts += map(tables.add, _lists(case, vectors["keys"]))
+        parts.append(_string(case.get("fails", "")) if case["result"] == "invalid" else "NULL")
+        parts += map(tables.add, _lists(case, vectors.get("keys", {})))
         tables.lines.append(f"static const gsv_case {name} = {{\n    {', '.join(parts)}}};\n")
+    author = re.sub(r"[^\w .+-]", " ", vectors.get("generator", "an unknown program"), flags=re.A)
     listed = "".join(f"    &{name},\n" for name in names)
     return "\n".join(
         [
-            f"/* Test vectors, format version {vectors['version']}, by {vectors['generator']}. */",
+            f"/* Test vectors, format version {vectors['version']}, by {author}. */",
             _TYPES,
             f"#ifndef {prefix.upper()}_H\n#define {prefix.upper()}_H\n",
             "/* Print this first, so that `groupsig vectors check` knows what a log is about. */",
@@ -77,18 +82,22 @@ def _lists(case: Json, keys: Json) -> Iterable[Iterable[_Value]]:
     yield (
         (name, field, value)
         for name in [*case.get("uses", []), *case.get("makes", [])]
-        for field, value in {
-            keys[name]["kind"]: keys[name]["bytes"],
-            **keys[name]["fields"],
-        }.items()
+        for field, value in _key(keys.get(name, {})).items()
     )
     yield (("", name, value) for name, value in case.get("inputs", {}).items())
     yield (("", name, value) for name, all_ in case.get("random", {}).items() for value in all_)
-    yield ((s["step"], *item) for s in case.get("steps", []) for item in s["values"].items())
+    yield (
+        (s["step"], *item) for s in case.get("steps", []) for item in s.get("values", {}).items()
+    )
     yield (
         ("", name, value.encode().hex() if name == "signer" else value)
         for name, value in case.get("outputs", {}).items()
     )
+
+
+def _key(entry: Json) -> Json:
+    whole = {entry["kind"]: entry["bytes"]} if "bytes" in entry else {}
+    return {**whole, **entry.get("fields", {})}
 
 
 def _parameters(name: str, value: object) -> Iterable[_Value]:
@@ -111,8 +120,9 @@ class _Tables:
     def add(self, values: Iterable[_Value]) -> str:
         rows = []
         for step, name, value in values:
-            digits = value.removeprefix("-")
-            place = f"{self._bytes(digits)}, {len(digits) // 2}, {int(digits != value)}"
+            magnitude = value.strip().removeprefix("-")
+            digits = "0" * (len(magnitude) % 2) + magnitude
+            place = f"{self._bytes(digits)}, {len(digits) // 2}, {int(value.startswith('-'))}"
             rows.append(f"    {{{_string(step)}, {_string(name)}, {place}}},\n")
         return self._array("gsv_value", "".join(rows) + "    {NULL, NULL, NULL, 0, 0}")
 

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from io import StringIO
 from typing import NamedTuple
 
 from groupsig.core.errors import VectorFileError
@@ -33,7 +34,7 @@ class Log:
     settings: dict[str, str] = field(default_factory=dict)
     cases: list[tuple[Line, list[Line]]] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
-    """The names that belong to no case, or that their case does not have."""
+    """The names that their case does not have."""
 
     @property
     def scheme(self) -> str:
@@ -43,7 +44,9 @@ class Log:
 def parse(content: str) -> Log:
     """Lines without "=" are passed over, as is whatever stands before a name: a time, a tag."""
     log, step = Log(), None
-    for number, raw in enumerate(content.splitlines(), start=1):
+    # Not splitlines: noise can hold a form feed, and the numbers must be an editor's.
+    lines = StringIO(content, newline=None) if "case" in content else ()
+    for number, raw in enumerate(lines, start=1):
         before, equals, value = _COLOUR.sub("", raw).partition("=")
         words = before.split()
         if not (equals and words and _NAME.fullmatch(words[-1])):
@@ -78,23 +81,25 @@ def as_vectors(log: Log, reference: Json, honest: Comparison) -> Json:
             )
         model = known[start.value]
         cases.append(_case(model, honest.replay(model, {}).transcript.rows, lines, log.ignored))
-        if not cases[-1].keys() & {"steps", "outputs", "stated"}:
+        if not any(map(cases[-1].get, ("steps", "outputs", "stated"))):
             raise VectorFileError(f"line {start.number}: {start.value} logs no value that it has")
-    return reference | {"cases": cases}
+    # The keys' fields are the reference's and not the device's, so they are not for comparing.
+    keys = {name: entry | {"fields": {}} for name, entry in reference.get("keys", {}).items()}
+    return reference | {"keys": keys, "cases": cases}
 
 
 def _case(model: Json, rows: list[Row], lines: list[Line], ignored: list[str]) -> Json:
-    kept = ("id", "operation", "uses", "options", "result", "fails")
+    kept = ("id", "operation", "uses", "options")
     case = {key: model[key] for key in kept if key in model}
     inputs, steps, drawn = dict(model.get("inputs", {})), defaultdict[str, Json](dict), {}
-    places = _Places(rows)
+    places, said = _Places(rows), dict[str, str]()
     for line in lines:
         if line.name == "result" and line.value not in ("valid", "invalid"):
             raise VectorFileError(f"line {line.number}: result is valid or invalid")
         if line.name in ("result", "fails"):
-            case |= {line.name: line.value, "stated": True}
+            _once(said, line, line.value)
         elif line.name in model.get("outputs", {}):
-            case.setdefault("outputs", {})[line.name] = _value(line, whole=True)
+            _once(case.setdefault("outputs", {}), line, _value(line, whole=True))
         elif found := places.of(line):
             for row in found:
                 steps[row.step][row.name] = _value(line)
@@ -104,8 +109,10 @@ def _case(model: Json, rows: list[Row], lines: list[Line], ignored: list[str]) -
             ignored.append(line.name)
         if line.name in inputs and line.step is None:
             inputs[line.name] = _value(line, whole=True)
-    if case["result"] == "valid":
-        case.pop("fails", None)
+    case["result"] = said.get("result", "invalid" if said.get("fails") else model["result"])
+    case["stated"] = any(said.values())
+    if case["result"] == "invalid" and said.get("fails"):
+        case["fails"] = said["fails"]
     case["inputs"] = inputs
     case["random"] = {
         name: [drawn.get((name, value), value) for value in values]
@@ -114,6 +121,14 @@ def _case(model: Json, rows: list[Row], lines: list[Line], ignored: list[str]) -
     if steps:
         case["steps"] = [{"step": step, "values": values} for step, values in steps.items()]
     return case
+
+
+def _once(found: dict[str, str], line: Line, value: str) -> None:
+    """If a later line replaced an earlier one, a wrong value would go unchecked."""
+    if found.setdefault(line.name, value) != value:
+        raise VectorFileError(
+            f"line {line.number}: {line.name} has changed. Print case= again before each run."
+        )
 
 
 def _value(line: Line, whole: bool = False) -> str:

@@ -99,7 +99,7 @@ def _modulus(field: wire.Field) -> tuple[int, int] | None:
     if isinstance(value, Residue):
         return value.group.n, value.group.size
     if isinstance(value, Point):
-        return value.group.p, value.group._width
+        return value.group.p, (value.group.p.bit_length() + 7) // 8
     return None
 
 

@@ -24,7 +24,7 @@ def text(value: Value) -> str:
 def same(value: Value, given: str) -> bool:
     """Whether `given` is this value. Numbers may be padded, and points compressed."""
     if isinstance(value, int | Residue):
-        return bool(given) and int(given, 16) == int(value)
+        return bool(given.strip()) and int(given, 16) == int(value)
     forms = [text(value)]
     if isinstance(value, Point) and isinstance(value.group, CurveGroup):
         forms += ["04" + forms[0], value.group.compressed.encode(value).hex()]
@@ -41,7 +41,7 @@ def to_bytes(given: str) -> bytes:
 def parse_like(model: Value, given: str) -> Value:
     """The value that `given` stands for, of the same kind as `model`."""
     if isinstance(model, int | Residue):
-        if not given:
+        if not given.strip():
             raise DecodeError("a number needs at least one digit")
         return int(given, 16) if isinstance(model, int) else model.group.element(int(given, 16))
     data = to_bytes(given)
