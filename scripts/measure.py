@@ -26,7 +26,7 @@ sys.path.insert(0, str(SOURCE))
 
 from groupsig import algebra  # noqa: E402
 from groupsig.bench import loop, machine  # noqa: E402
-from groupsig.core.errors import CheckFailed, GroupsigError, Unsupported  # noqa: E402
+from groupsig.core.errors import CheckFailed, GroupsigError  # noqa: E402
 from groupsig.core.files import check_writable, write_atomically  # noqa: E402
 from groupsig.timings.schema import Row, encode_metadata, write_rows  # noqa: E402
 
@@ -116,14 +116,9 @@ def measure(
     for number, (cases, options) in enumerate(rounds, 1):
         title = f"{paper}, part {number} of {len(rounds)}" if len(rounds) > 1 else paper
         say(f"{title}: setting up {len(cases)} cases")
-        tasks = []
-        for name, make in cases.items():
-            try:
-                tasks += make()
-            except ImportError as error:
-                skipped.append(f"{paper}: {name}: it needs the package {error.name or error}")
-            except Unsupported as error:
-                skipped.append(f"{paper}: {name}: {error}")
+        lacking: dict[str, str] = {}
+        tasks = planning.set_up(cases, lacking)
+        skipped += [f"{paper}: {name}: {reason}" for name, reason in lacking.items()]
         results.rounds.append((planning.order_of(tasks), []))
         try:
             for row in loop.measure(tasks, device=device, progress=progress_of(title), **options):
@@ -144,7 +139,7 @@ def parsed(words: list[str] | None, papers: list[str]) -> argparse.Namespace:
     add("-o", "--output", metavar="FILE", type=Path, required=True, help="the CSV to write")
     add("--quick", action="store_true", help="take few samples: a first look")
     add("--runs", metavar="N", type=int, help="samples in each series")
-    add("--backend", metavar="B", help="measure on this backend alone: textbook or gmpy2")
+    add("--backend", metavar="B", help="measure on this backend alone, such as textbook")
     arguments = parser.parse_args(words)
     for name in arguments.papers:
         if name not in papers:

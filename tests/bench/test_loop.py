@@ -173,3 +173,11 @@ def test_with_one_warm_up_call_no_first_call_is_kept_apart():
     )
     assert len(calls) == 3
     assert not values(rows, timer.FIRST_CALL)
+
+
+@pytest.mark.parametrize("memory", [False, True])
+def test_a_warm_task_is_called_for_its_samples_alone(memory):
+    calls = []
+    task = Task(operation="x", prepare=int, call=calls.append, check=lambda x, y: True, warm=True)
+    rows = list(measure([task], runs=3, traced_runs=0, memory=memory))
+    assert len(calls) == len(rows) == 3

@@ -25,7 +25,8 @@ def test_a_verifier_without_a_list_gets_no_task():
 
 def test_a_verifier_that_ignores_its_list_fails_the_check(monkeypatch):
     made = tasks("chen-li", [2])
-    monkeypatch.setattr(PublicKey, "_entries", lambda self, revoked: [(), (), (), ()])
+    verify = PublicKey.verify
+    monkeypatch.setattr(PublicKey, "verify", lambda *given, revoked, **more: verify(*given, **more))
     with pytest.raises(groupsig.CheckFailed, match="2 revoked"):
         bench.run(made, runs=1, progress=False)
 

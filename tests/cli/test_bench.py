@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from groupsig import timings
+from groupsig.algebra.backends import is_installed
 from groupsig.cli import main
 from groupsig.schemes import PublicKey
 
@@ -29,6 +30,16 @@ def test_the_saved_file_imports_with_the_figures_that_were_printed(tmp_path):
     assert whole["mean_s"].to_dict() == pytest.approx(
         {operation: float(row["mean_s"]) for operation, row in printed.items()}
     )
+
+
+@pytest.mark.skipif(not is_installed("arkworks"), reason="arkworks is absent")
+@pytest.mark.parametrize("more", [[], ["--operation", "sign"]])
+def test_a_backend_alone_measures_the_schemes_that_it_can_run(more):
+    result = bench("--backend", "arkworks", "--runs", 1, "--format", "csv", *more)
+    assert result.exit_code == 0, result.output
+    timed = {row["scheme"] for row in csv.DictReader(io.StringIO(result.stdout))}
+    assert "bbs04" in timed
+    assert "canard" not in timed
 
 
 def test_a_case_with_a_target_shows_it_beside_the_quoted_peer():

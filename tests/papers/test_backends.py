@@ -13,6 +13,7 @@ from groupsig.report.content import Report, Section
 from groupsig.timings.schema import Row
 
 USUAL = "gmpy2, as the paper did"
+PARTS = {"TPM": "sign", "Issuer": "join", "Host": "join", "Verifier": "verify"}
 PAPERS = [potzmader, chen_page_smart, sene]
 
 
@@ -56,13 +57,15 @@ def test_without_the_repeat_the_evidence_names_the_extra():
 def test_d1_is_repeated_party_by_party():
     sides = [(USUAL, "rsa-daa", "2048", 20), (USUAL, "ecc-daa", "bn-cps", 30)]
     sides.append(("arkworks, native", "ecc-daa", "bls12-381", 5))
-    rows = [row(chen_page_smart, *name, "verify", ms, party="Verifier") for *name, ms in sides]
+    rows = [
+        row(chen_page_smart, *name, operation, ms, party=party)
+        for *name, ms in sides
+        for party, operation in PARTS.items()
+    ]
     judging, found = chen_page_smart.judging, papers.series(timings.frame(rows))
     claim = judging._natively(judging._d1(chen_page_smart.for_paper(found, judging.NAME)), found)
     assert (claim.verdict, claim.turns_on_backend) == ("does not hold here", True)
-    assert (
-        "would hold: Verifier, verify without basename: 20.0 ms against 5.00 ms" in claim.evidence
-    )
+    assert "would hold: TPM, sign: 20.0 ms against 5.00 ms" in claim.evidence
 
 
 def test_s1_and_s2_are_repeated_against_u_prove():

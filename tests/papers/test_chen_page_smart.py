@@ -137,7 +137,24 @@ def test_d1_on_a_device(ecc, verdict):
 def test_d1_leaves_a_difference_within_the_noise_open():
     samples = {"rsa-daa": (8, 12), "ecc-daa": (9, 13)}
     found = rows(*((s, "join", None, "Host", ms) for s, times in samples.items() for ms in times))
-    assert "Undecided on board" in verdicts(found)["D1"].evidence
+    assert "(too close to call)" in verdicts(found)["D1"].evidence
+
+
+def test_one_party_cannot_confirm_d1():
+    found = rows(("rsa-daa", "join", None, "Host", 10), ("ecc-daa", "join", None, "Host", 1))
+    assert "Undecided on “board”" in verdicts(found)["D1"].evidence
+    assert "not timed: Issuer, TPM, Verifier" in verdicts(found)["D1"].evidence
+
+
+def test_another_devices_tuned_series_decides_nothing():
+    found = rows(("rsa-daa", "join", None, "Host", 1), ("ecc-daa", "join", None, "Host", 10))
+    assert verdicts(found.assign(implementation="gmpy2, tuned"))["D1"].verdict == "holds"
+
+
+def test_one_slow_sample_leaves_d2_open():
+    times = {plan.SEPARATE: (100, 100), plan.BATCHED: (60, 160)}
+    found = rows(*(("ecc-daa", c, None, None, ms) for c, each in times.items() for ms in each))
+    assert verdicts(found)["D2"].verdict == "not testable"
 
 
 @pytest.mark.parametrize(

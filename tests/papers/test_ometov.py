@@ -99,7 +99,8 @@ def test_figures_place_a_device_and_fill_no_gap():
         ("O3", ["type A,pairing,20000"], "Does not hold"),
         ("O4", ["type A,pairing,900", "d175,pairing,3000"], "Holds"),
         ("O4", ["type A,pairing,900", "d175,pairing,800"], "Does not hold"),
-        ("O5", ["type A,pairing,900", "type A,G1 add,1"], "Holds"),
+        ("O5", ["type A,pairing,900", "type A,G1 add,1"], "Undecided"),
+        ("O5", ["type A,pairing,900", "type A,G1 mul,8"], "Holds"),
         ("O5", ["type A,pairing,900", "type A,G1 add,1", "type A,G1 mul,99"], "Does not hold"),
     ],
 )

@@ -153,6 +153,12 @@ def test_a_verdict_ignores_tuned_timings_and_says_when_backends_differ():
     assert split.evidence.startswith("The answer differs by backend")
 
 
+def test_a_difference_within_the_noise_leaves_p4_open():
+    samples = ([20, 40, 10, 20, 30], [20, 40, 34, 20, 30])
+    rows = [row for ms in samples for row in here("gmpy2, as the paper did", ms)]
+    assert claim("P4", rows).verdict == "not testable"
+
+
 @pytest.mark.parametrize(("slowest", "verdict"), [(334, "holds"), (336, "does not hold here")])
 def test_the_notebook_bound(slowest, verdict):
     assert claim("P6", here("gmpy2, as the paper did", [1, slowest, 1, 1, 1])).verdict == verdict

@@ -1,13 +1,15 @@
 """Figures, tables and verdicts. The timings here are made up, so that each verdict is known."""
 
+import re
+
 import pandas as pd
 import pytest
 
 import groupsig
 from groupsig import papers, timings
-from groupsig.papers import comparing, potzmader, sene
+from groupsig.papers import comparing, planning, potzmader, sene
 from groupsig.papers.sene import counting, plan
-from groupsig.papers.sene.cases import CASES, I2PA, PAPER_SIZES, Case, as_paper
+from groupsig.papers.sene.cases import CASES, I2PA, PAPER_SIZES, Case
 from groupsig.timings.matching import attribute_count
 from groupsig.timings.schema import Row
 
@@ -69,7 +71,7 @@ def test_verdicts_are_per_backend_and_rest_on_the_papers_sizes():
     assert split.evidence.startswith("The answer differs by backend.")
     today = claim("S1", AS_PUBLISHED + here("gmpy2, today's sizes, tuned", "issue", 9, 10, 20))
     assert today.verdict == "holds"
-    assert "it would not hold: Idemix takes 2, 2 and 2 times" in today.evidence
+    assert "Not counted: false on “PC, gmpy2, today's sizes, tuned”" in today.evidence
     assert claim("S1", AS_PUBLISHED[:8]).verdict == "not testable"
 
 
@@ -82,6 +84,25 @@ def test_coordinates(extended, verdict):
         for metric, name, value in cells
     ]
     assert claim("S6", rows).verdict == verdict
+
+
+def test_one_slow_sample_does_not_refute_a_claim():
+    steady = 2 * AS_PUBLISHED
+    found = claim("S3", steady + here(GMP, "verify_bare", (1, 1, 7), 2, 17))
+    assert (found.verdict, found.turns_on_backend) == ("holds", False)
+    assert "Undecided on this machine with gmpy2" in found.evidence
+    assert "and 1.5 to verify" in found.evidence
+
+
+def test_another_device_that_ran_the_papers_method_counts():
+    slow = timings.frame(here(PLAIN, "issue", 900, 1100, 5000)).assign(device="Pi")
+    rows = pd.concat([timings.frame(AS_PUBLISHED), papers.imported(slow, shipped=False)])
+    assert sene.claims(rows)[3].verdict == "does not hold here"
+
+
+def test_memory_that_python_cannot_see_decides_nothing():
+    rows = [row._replace(implementation=GMP) for row in weighed(1, 1, 9)]
+    assert claim("S5", rows).verdict == "not testable"
 
 
 def test_point_operations_are_counted():
@@ -98,7 +119,7 @@ def test_counts_are_those_of_the_protocols():
 
 
 def test_the_papers_attributes_and_sizes_are_used():
-    workload = Case("i2pa", 10).workload("edwards25519-160", as_paper())
+    workload = Case("i2pa", 10).workload("edwards25519-160", planning.double_and_add())
     values = [workload.credential.key.m_0, *workload.credential.attributes.values()]
     assert [v.bit_length() for v in values] == [62, 42, 36, 46, 71, 66, 77, 56, 109, 52]
     assert workload.scheme.variant == "reconstructed"
@@ -201,8 +222,7 @@ def test_what_is_measured_fills_every_figure(monkeypatch):
         }
     assert set(sene.figure_6(found).frame["panel"]) == {"Bare, as in the paper"}
     coordinates = next(c for c in sene.claims(found) if c.id == "S6")
-    assert "as the paper did (time)" in coordinates.evidence
-    assert "as the paper did (memory)" in coordinates.evidence
+    assert re.search("with textbook: .* ms affine, in .* kB and .* kB", coordinates.evidence)
 
 
 def test_potzmaders_footprint_is_labelled_as_pythons():

@@ -35,7 +35,7 @@ def python(*words):
     return subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
 
 
-def cut_short(script, out, ending, *, rows=6, seconds=20):
+def cut_short(script, out, ending, *, rows=5, seconds=20):
     code = _CUT_SHORT.format(ending=ending, rows=rows, seconds=seconds)
     return python("-c", code, script, "ometov", "-o", out)
 

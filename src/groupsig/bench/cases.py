@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from groupsig import schemes
+from groupsig import algebra, schemes
 from groupsig.algebra import Backend
 from groupsig.bench import credentials, primitives, signatures
 from groupsig.bench.tasks import Task
@@ -49,7 +49,7 @@ def tasks_for(
 ) -> list[Task[Any, Any]]:
     """The tasks that `bench.run` measures for these arguments. Their groups are set up here."""
     if subjects is None:
-        subjects = _schemes_with(params, variant)
+        subjects = _schemes_with(params, variant, backend)
     listed = [subjects] if isinstance(subjects, str) else subjects
     items = [_as_case(item) for item in (listed if isinstance(listed, Iterable) else [listed])]
     named = [item for item in items if isinstance(item, Case) and item.scheme in primitives.NAMES]
@@ -96,18 +96,21 @@ def _primitive_tasks(
     return [replace(t, implementation=case.implementation or t.implementation) for t in made]
 
 
-def _schemes_with(params: str | int | ParameterSet | None, variant: str | None) -> list[str]:
-    """Every scheme that has this parameter set and this variant."""
+def _schemes_with(
+    params: str | int | ParameterSet | None, variant: str | None, backend: str | Backend | None
+) -> list[str]:
+    """Every scheme that has this parameter set and this variant, and runs on this backend."""
+    algebra.backend(backend)  # an absent backend is not each scheme's fault
     names, refusals = [], []
     for name in schemes.names():
         try:
-            schemes.scheme(name, params, variant)
-        except ParameterError as refusal:
+            schemes.scheme(name, params, variant, backend)
+        except (ParameterError, Unsupported) as refusal:
             refusals.append(str(refusal))
         else:
             names.append(name)
     if not names:
-        raise ParameterError("no scheme fits:\n  " + "\n  ".join(refusals))
+        raise ParameterError("no scheme fits:\n  " + "\n  ".join(dict.fromkeys(refusals)))
     return names
 
 

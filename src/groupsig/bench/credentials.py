@@ -52,7 +52,7 @@ class CredentialWorkload:
         self.issuer = scheme.setup(list(values), demo=True, rng=rng)
         self.credential = self._issue(self.issuer)
         self._serial = count()
-        self._spare: list[Shown] = []
+        self._spare: Shown | None = None  # the last timed showing, which "verify" can use
         self._refused: set[str] = set()
 
     def task(self, operation: str, **name: Any) -> Task[Any, Any]:
@@ -67,7 +67,7 @@ class CredentialWorkload:
                     describe=message_sizes,
                 )
             case "show":
-                return task(prepare=self._nonce, call=self._show, check=self._keep_and_check)
+                return task(prepare=self._nonce, call=self._show_and_keep, check=self._holds)
             case "verify":
                 return task(prepare=self._shown, call=self._verify, check=self._verified)
             case "verify_bare":
@@ -106,17 +106,21 @@ class CredentialWorkload:
             shown = credential or self.credential
             return bytes(shown.show(list(self.disclosed), nonce=nonce, rng=self.rng))
 
+    def _show_and_keep(self, nonce: bytes) -> bytes:
+        self._spare = nonce, self._show(nonce)
+        return self._spare[1]
+
     def _shown(self) -> Shown:
-        if self._spare:
-            return self._spare.pop()
+        shown, self._spare = self._spare, None
+        if shown:
+            return shown
         nonce = self._nonce()
         return nonce, self._show(nonce)
 
     def _verify(self, shown: Shown) -> dict[str, Value]:
         return self.issuer.public_key.verify(shown[1], nonce=shown[0])
 
-    def _keep_and_check(self, nonce: bytes, proof: bytes) -> bool:
-        self._spare[:] = [(nonce, proof)]  # saves the verify task from making its own input
+    def _holds(self, nonce: bytes, proof: bytes) -> bool:
         return self._verify((nonce, proof)) == self.disclosed
 
     def _can_show(self, credential: Credential) -> bool:

@@ -57,11 +57,12 @@ def measure(
         return ceil(timer.runs / _RUNS_PER_TRACED_RUN) if traced_runs is None else traced_runs
 
     first_calls = int(warmup is None or warmup >= _OPENING_CALLS)
+    cold = [timer for timer in timers if not timer.task.warm]
     stages: list[list[_Share]] = [
-        [(timer.first_call, first_calls) for timer in timers],
-        [(timer.build_tables, 1) for timer in timers],
-        [(timer.check_opening_calls, 1) for timer in timers],
-        [(timer.warm_up, warm_ups(timer)) for timer in timers],
+        [(timer.first_call, first_calls) for timer in cold],
+        [(timer.build_tables, 1) for timer in cold],
+        [(timer.check_opening_calls, 1) for timer in cold],
+        [(timer.warm_up, warm_ups(timer)) for timer in cold],
         [
             *((timer.sample, timer.runs) for timer in timers),
             *((timer.traced_sample, traced(timer)) for timer in timers),

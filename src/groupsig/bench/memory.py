@@ -13,7 +13,7 @@ from typing import Any
 
 from groupsig.algebra import eager_tables
 from groupsig.bench import machine
-from groupsig.bench.tasks import Task
+from groupsig.bench.tasks import Part, Task
 from groupsig.core.errors import CheckFailed
 from groupsig.core.tracing import around_steps, untraced
 from groupsig.timings.schema import Row, encode_metadata
@@ -23,9 +23,6 @@ COUNTED = (
     "the most that Python allocates during a call, by tracemalloc: not the keys, the tables or the "
     "interpreter, nor what GMP or another library allocates itself"
 )
-
-Part = tuple[str | None, str | None]
-"""A step and a party. Without a step, the party's highest; without either, the whole call."""
 
 
 def measure_memory(
@@ -38,10 +35,8 @@ def measure_memory(
     device, facts = device or machine.processor(), encode_metadata(machine.describe())
     for done, task in enumerate(tasks, start=1):
         with untraced():
-            with eager_tables():
-                given = task.prepare()
-                if not task.check(given, task.call(given)):
-                    raise CheckFailed("timed-result", f"{task} gave a wrong result")
+            if not task.warm:
+                _fill_caches(task)
             found = [peaks(task.call, task.prepare()) for _ in range(runs or _RUNS)]
         note = "; ".join(filter(None, [task.note, COUNTED]))
         shared = {"device": device, "metadata": facts, "note": note, "unit": "B"}
@@ -54,8 +49,15 @@ def measure_memory(
             progress(done, len(tasks))
 
 
+def _fill_caches(task: Task[Any, Any]) -> None:
+    with eager_tables():
+        given = task.prepare()
+        if not task.check(given, task.call(given)):
+            raise CheckFailed("timed-result", f"{task} gave a wrong result")
+
+
 def peaks(call: Callable[[Any], object], given: object) -> dict[Part, int]:
-    """The peaks of one call, in bytes. A step's includes the steps nested in it."""
+    """The peaks of one call, in bytes. A step's includes its nested steps; a party's is its top."""
     found: dict[Part, int] = {(None, None): 0}
     highest: list[int] = []  # for each step that is running
 

@@ -28,23 +28,21 @@ def length_in(operation: str) -> int | None:
     return int(found[1]) if found else None
 
 
-def tasks(
-    workload: Workload, like: Task[Any, Any], lengths: Iterable[int], entry: Envelope | None = None
-) -> list[Task[Any, Any]]:
+def tasks(workload: Workload, like: Task[Any, Any], lengths: Iterable[int]) -> list[Task[Any, Any]]:
     """A task for each length, in the series of `like`. None if the verifier holds no list.
 
-    A list repeats one other member's `entry`. The verifier decodes and tests each entry anew, so
+    A list repeats one other member's entry. The verifier decodes and tests each entry anew, so
     that costs what as many members would, and spares their joins.
     """
     lengths = list(lengths)
     if not lengths or LISTS.isdisjoint(workload.scheme.capabilities):
         return []
-    manager, member, rng = workload.manager, workload.member, workload.rng
-    other = bytes(entry or _entry(workload, manager.join("revoked", rng=rng)))
+    (manager, member), rng = workload.helper, workload.rng
+    other = bytes(_entry(workload, manager.join(workload.helper.new_name(), rng=rng)))
     signature = bytes(member.sign(_MESSAGE, basename=workload.basename, rng=rng))
 
     def verify(revoked: list[bytes]) -> None:
-        key = manager.public_key
+        key = workload.manager.public_key
         key.verify(_MESSAGE, signature, basename=workload.basename, revoked=revoked, rng=rng)
 
     @cache
@@ -69,6 +67,7 @@ def tasks(
 
 
 def _entry(workload: Workload, member: Member) -> Envelope:
+    manager = workload.helper.manager
     if "revoke-member" in workload.scheme.capabilities:
-        return workload.manager.revoked_member(member.name)
-    return workload.manager.public_key.revoked_key(member)
+        return manager.revoked_member(member.name)
+    return manager.public_key.revoked_key(member)

@@ -1,9 +1,9 @@
 """The tasks of a signature scheme, written against the calls that every such scheme has."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from groupsig.bench.tasks import Task
 from groupsig.core.errors import InvalidSignature
@@ -11,6 +11,7 @@ from groupsig.core.messages import Message
 from groupsig.core.randomness import Rng
 from groupsig.core.tracing import Trace
 from groupsig.schemes import Manager, Member, SignatureScheme, Token
+from groupsig.schemes.common.envelope import Envelope
 from groupsig.timings.schema import Row
 
 OPERATIONS = {
@@ -30,23 +31,43 @@ Signed = tuple[bytes, bytes]
 """A message and its signature."""
 
 
+class Group(NamedTuple):
+    """A manager, and a member who signs."""
+
+    manager: Manager
+    member: Member
+
+    def new_name(self) -> str:
+        return f"member {len(self.manager.members)}"
+
+
 class Workload:
-    """A demo group with one member, who signs a new message each time."""
+    """A demo group with one member, who signs a new message each time.
+
+    `group` is one that exists already. `helper` is the same group on quicker arithmetic, which then
+    does what is not timed: it checks results, and signs what is to be verified. Joining and
+    verifying are against the list `revoked`, and `joining` are further options of `join`.
+    """
 
     def __init__(
         self,
         scheme: SignatureScheme[Any],
         basename: bytes | None,
         rng: Rng | None,
-        group: tuple[Manager, Member] | None = None,  # one that exists, where making one is slow
+        group: Group | None = None,
+        helper: Group | None = None,
+        revoked: Sequence[Envelope] = (),
         **joining: Any,
     ):
-        self.scheme, self.basename, self.rng = scheme, basename, rng
-        self.manager = group[0] if group else scheme.setup(demo=True, rng=rng)
-        self._joining = joining
-        self.member = group[1] if group else self._join("signer")
+        self.scheme, self.basename, self.rng, self._revoked = scheme, basename, rng, revoked
+        self._joining = joining | ({"revoked": revoked} if revoked else {})
+        if group is None:
+            manager = scheme.setup(demo=True, rng=rng)
+            group = Group(manager, manager.join("signer", rng=rng, **self._joining))
+        self.group, self.helper = group, helper or group
+        self.manager, self.member = group
         self._serial = count()
-        self._spare: list[Signed] = []
+        self._spare: Signed | None = None  # the last timed signature, which "verify" can use
         self._refuses_forgery = False
 
     def task(self, operation: str, **name: Any) -> Task[Any, Any]:
@@ -54,7 +75,7 @@ class Workload:
         precompute = partial(self._precompute, full="full" in operation)
         match operation:
             case "sign":
-                return task(prepare=self._message, call=self._sign, check=self._keep_and_check)
+                return task(prepare=self._message, call=self._sign_and_keep, check=self._holds)
             case "verify":
                 return task(prepare=self._signed, call=self._verify, check=self._can_refuse)
             case "open":
@@ -77,9 +98,9 @@ class Workload:
                 )
             case "join":  # this and setup search for primes, so they are slow and get few runs
                 return task(
-                    prepare=lambda: f"member {next(self._serial)}",
+                    prepare=self.group.new_name,
                     call=self._join,
-                    check=lambda name, member: self._can_sign(member, self.manager),
+                    check=lambda name, member: self._can_sign(member, self.helper.manager),
                     describe=message_sizes,
                     runs=10,
                 )
@@ -93,7 +114,7 @@ class Workload:
         raise KeyError(operation)
 
     def signature_size(self) -> int:
-        return len(self._sign(self._message()))
+        return len(self._spare[1] if self._spare else self._sign(self._message()))
 
     def sizes(self) -> Iterator[Row]:
         yield size_row(self.signature_size(), operation="signature")
@@ -113,35 +134,37 @@ class Workload:
         basename = self.basename if full else None
         return self.member.precompute(full=full, basename=basename, rng=self.rng)
 
+    def _sign_and_keep(self, msg: bytes) -> bytes:
+        self._spare = msg, self._sign(msg)
+        return self._spare[1]
+
     def _signed(self) -> Signed:
-        if self._spare:
-            return self._spare.pop()
+        signed, self._spare = self._spare, None
+        if signed:
+            return signed
         msg = self._message()
-        return msg, self._sign(msg)
+        return msg, bytes(self.helper.member.sign(msg, basename=self.basename, rng=self.rng))
 
     def _verify(self, signed: Signed) -> None:
-        self.manager.public_key.verify(*signed, basename=self.basename, rng=self.rng)
+        key = self.manager.public_key
+        key.verify(*signed, basename=self.basename, revoked=self._revoked, rng=self.rng)
 
     def _holds(self, msg: bytes, sig: bytes) -> bool:
-        self._verify((msg, sig))
+        self.helper.manager.public_key.verify(msg, sig, basename=self.basename, rng=self.rng)
         return True
-
-    def _keep_and_check(self, msg: bytes, sig: bytes) -> bool:
-        self._spare[:] = [(msg, sig)]  # saves the verify task from signing its own input
-        return self._holds(msg, sig)
 
     def _can_refuse(self, signed: Signed, result: None) -> bool:
         """Not raising was the right answer. Once, see that it is not the only answer."""
         if not self._refuses_forgery:
             try:
-                self._verify((self._message(), signed[1]))
+                self._holds(self._message(), signed[1])
             except InvalidSignature:
                 self._refuses_forgery = True
         return self._refuses_forgery
 
     def _can_sign(self, member: Member, manager: Manager) -> bool:
         msg = self._message()
-        manager.public_key.verify(msg, member.sign(msg, rng=self.rng), rng=self.rng)
+        manager.public_key.verify(msg, bytes(member.sign(msg, rng=self.rng)), rng=self.rng)
         return True
 
 

@@ -3,7 +3,7 @@
 import csv
 from typing import NamedTuple
 
-from groupsig import schemes
+from groupsig import algebra, schemes
 from groupsig.bench.cases import Case
 from groupsig.core.files import data_folder
 
@@ -30,8 +30,11 @@ def targets() -> list[Target]:
     ]
 
 
-def standard_cases() -> list[Case]:
-    """Every scheme on its default parameters, and the operations that have a target on others."""
+def standard_cases(backend: str | None = None) -> list[Case]:
+    """Every scheme on its default parameters, and the operations that have a target on others.
+
+    With a `backend`, those of them that it has the groups for.
+    """
     cases = []
     for name in schemes.names():
         default = schemes.scheme(name).params.name
@@ -43,4 +46,12 @@ def standard_cases() -> list[Case]:
             Case(name),
             *(Case(name, params, operations=o) for params, o in operations.items()),
         ]
-    return cases
+    if backend is None:
+        return cases
+    chosen = algebra.backend(backend).name
+    return [case for case in cases if chosen in _backends_of(case)]
+
+
+def _backends_of(case: Case) -> tuple[str, ...]:
+    needed = schemes.scheme(str(case.scheme), case.params).params.groups_needed
+    return algebra.installed_backends(*needed)

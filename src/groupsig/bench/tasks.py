@@ -10,6 +10,9 @@ from groupsig.timings.schema import Row
 In = TypeVar("In")
 Out = TypeVar("Out")
 
+Part = tuple[str | None, str | None]
+"""A step and a party. Without a step, all of that party's; without either, the whole call."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Task(Generic[In, Out]):
@@ -37,6 +40,9 @@ class Task(Generic[In, Out]):
     """How many samples to take, unless the caller of the loop names a number."""
     batch: int = 1
     """Calls per sample, each on its own input, for work too short to time singly."""
+    warm: bool = False
+    """Whether earlier calls have filled every cache that this one uses. It then gets no call before
+    its samples, and so no operation counts or sizes."""
 
     def row(self, **fields: Any) -> Row:
         """A row of this task's series."""

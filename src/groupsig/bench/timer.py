@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from groupsig.algebra import eager_tables, table_bytes
 from groupsig.bench import yardstick
-from groupsig.bench.tasks import Task
+from groupsig.bench.tasks import Part, Task
 from groupsig.core.errors import CheckFailed, DecodeError, UnknownMember
 from groupsig.core.events import Step
 from groupsig.core.tracing import Trace, trace
@@ -19,9 +19,6 @@ from groupsig.timings.schema import Row
 FIRST_CALL = "s in the first call"
 TABLE_CALL = "s in the call that built tables"
 TABLE_BYTES = "B of tables built"
-
-Part = tuple[str | None, str | None]
-"""A step and a party."""
 
 
 class _Run(NamedTuple):

@@ -90,7 +90,9 @@ def command(
     elif tpm_timeout:
         raise click.UsageError("--tpm-timeout needs --tpm")
     elif not chosen:
-        subjects = standard_cases()
+        subjects = standard_cases(backend)
+        if lacking := len(standard_cases()) - len(subjects):
+            click.echo(f"Skipped {lacking} cases whose groups {backend} does not have.", err=True)
     rows = bench.run(
         subjects,
         params=params,

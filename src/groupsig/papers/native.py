@@ -10,10 +10,8 @@ from dataclasses import replace
 import pandas as pd
 
 from groupsig.papers.planning import AS_PAPER, NATIVE, NATIVE_RSA, Native, source_of
+from groupsig.papers.verdicts import Finding
 from groupsig.report.content import Claim
-
-Outcome = tuple[bool | None, str]
-"""Whether a claim holds, and the numbers."""
 
 _WORDS = {True: "it would hold", False: "it would not hold", None: "it is undecided"}
 
@@ -42,21 +40,21 @@ def both_ways(
     return usual, pd.concat([usual[~theirs], swapped], ignore_index=True)
 
 
-def beside(claim: Claim, native: Native, outcomes: list[Outcome], caveat: str) -> Claim:
-    """Add the repeat to a claim's evidence. `outcomes` are a test's on `both_ways`, or none."""
-    if not outcomes or not outcomes[1][1]:
+def beside(claim: Claim, native: Native, tests: list[Finding | None], caveat: str) -> Claim:
+    """Add the repeat to a claim's evidence. `tests` are its findings on `both_ways`, or none."""
+    usual, repeat = tests or (None, None)
+    if repeat is None:
         lines = [
             "Not repeated with native arithmetic on both sides. That takes a run without "
             f"--backend, with {NATIVE_RSA} and the extra “{native.library}” installed."
         ]
         return replace(claim, evidence="\n".join([claim.evidence, *lines]))
-    (usual, _), (holds, numbers) = outcomes
-    turns = claim.turns_on_backend or {usual, holds} == {True, False}
+    turns = claim.turns_on_backend or {usual and usual.holds, repeat.holds} == {True, False}
     lines = [
         *(["The answer differs by backend."] if turns and not claim.turns_on_backend else []),
         claim.evidence,
         f"With native arithmetic on both sides ({native.library} on {native.curve}, against GMP) "
-        f"{_WORDS[holds]}: {numbers}.",
+        f"{_WORDS[repeat.holds]}: {repeat.numbers}.",
         f"That repeat does not decide the verdict. {caveat}",
     ]
     return replace(claim, evidence="\n".join(lines), turns_on_backend=turns)

@@ -4,22 +4,35 @@ A paper that measures has a module `plan` with `NAME` and `rounds(runs=, quick=,
 module, and all that it imports, must need the standard library alone.
 """
 
+import re
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from groupsig import algebra, bench
+from groupsig import algebra, bench, timings
 from groupsig.algebra.backends import is_installed
+from groupsig.bench import machine
+from groupsig.core.errors import Unsupported
+from groupsig.timings.schema import Row, encode_metadata
 
 if TYPE_CHECKING:
     import pandas as pd
 
 AS_PAPER, TUNED = "as the paper did", "tuned"
 NATIVE, NATIVE_RSA = "native", "gmpy2"
+SKIPPED = "skipped cases"
+"""The `operation` of a row that holds no time, and whose note says what was left out, and why."""
+
+SAMPLES_ONLY = {"warmup": 1, "traced_runs": 0, "check_every": 25}
+"""The options of a round that needs no time per step, and none of a first call."""
 
 Tasks = list[bench.Task[Any, Any]]
 Cases = dict[str, Callable[[], Tasks]]
-"""Each case's name, and what sets it up. A small device may lack the library that one needs."""
+"""What sets up each case, by a name such as "Idemix, 5 attributes on gmpy2".
+
+That may raise `Unsupported`: a backend may lack the case's groups, or a device its library.
+"""
 
 
 class Round(NamedTuple):
@@ -49,22 +62,68 @@ class Native(NamedTuple):
         return replace(as_paper, name=self.library, method="fastest")
 
 
+def backends(backend: str | None) -> list[str]:
+    """What a paper's own method is run on: the chosen backend, or textbook and then gmpy2."""
+    return [algebra.backend(backend).name] if backend else [*algebra.installed_backends()[::-1]]
+
+
+def double_and_add(backend: str | None = None) -> algebra.Backend:
+    """One term at a time, in projective coordinates and without tables, as two papers compute."""
+    return algebra.backend(
+        backend, tables=False, coordinates="mixed", method="double-and-add", products="separate"
+    )
+
+
+def tuned(backend: str | None = None) -> algebra.Backend:
+    """A backend's fastest methods."""
+    return algebra.backend(
+        backend, tables=True, coordinates="mixed", method="fastest", products="joint"
+    )
+
+
 def source_of(paper: str) -> str:
     """The `source` of the rows that were measured for a paper."""
     return f"groupsig reproduce {paper}"
 
 
 def measured(paper: str, rounds: Iterable[Round], *, progress: bool) -> "pd.DataFrame":
-    """Measure every case, and return every row."""
+    """Measure every case that can run here, and return every row. The others get a warning."""
     import pandas as pd
 
-    frames = []
+    frames, skipped = [], dict[str, str]()
     for cases, options in rounds:
-        tasks = [task for make in cases.values() for task in make()]
-        rows = bench.run(tasks, progress=progress, **options)
-        order = rows["implementation"].map(order_of(tasks))
-        frames.append(rows.iloc[order.argsort(kind="stable")])
+        if tasks := set_up(cases, skipped):
+            rows = bench.run(tasks, progress=progress, **options)
+            order = rows["implementation"].map(order_of(tasks))
+            frames.append(rows.iloc[order.argsort(kind="stable")])
+    if skipped:
+        note = _left_out(skipped)
+        extent = "some cases were not" if frames else "nothing was"
+        warnings.warn(f"{extent} measured for {paper}. {note}", stacklevel=3)
+        row = Row(machine.processor(), operation=SKIPPED, status="unsupported", note=note)
+        frames.append(timings.frame([row._replace(metadata=encode_metadata(machine.describe()))]))
     return pd.concat(frames, ignore_index=True).assign(source=source_of(paper))
+
+
+def set_up(cases: Cases, skipped: dict[str, str]) -> Tasks:
+    """The tasks of the cases that can run here. Each other case goes into `skipped`, with why."""
+    tasks = []
+    for name, make in cases.items():
+        try:
+            tasks += make()
+        except ImportError as error:
+            skipped[name] = f"it needs the package {error.name or error}"
+        except Unsupported as error:
+            skipped[name] = str(error)
+    return tasks
+
+
+def _left_out(skipped: Mapping[str, str]) -> str:
+    """A sentence for each reason. A scheme is named once, whatever its sizes."""
+    names: dict[str, dict[str, None]] = {}
+    for name, reason in skipped.items():
+        names.setdefault(reason.partition("; ")[0], {})[re.split(", | on ", name)[0]] = None
+    return " ".join(f"Skipped cases of {', '.join(names[reason])}: {reason}." for reason in names)
 
 
 def order_of(tasks: Tasks) -> dict[str | None, int]:

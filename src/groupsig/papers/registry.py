@@ -19,7 +19,7 @@ class Paper(Protocol):
     def measure(
         self, *, runs: int | None, quick: bool, backend: str | None, progress: bool
     ) -> pd.DataFrame:
-        """Take every timing that `section` needs, with `comparing.source_of(NAME)` as source."""
+        """Take every timing that `section` needs, with `planning.source_of(NAME)` as source."""
 
     def section(self, timings: pd.DataFrame) -> Section:
         """The tables, figures and claims. This times nothing, so that `--from` can work.

@@ -9,15 +9,15 @@ import pandas as pd
 from groupsig import algebra
 from groupsig.core.randomness import seeded
 from groupsig.core.tracing import trace
-from groupsig.papers import comparing, native, published
+from groupsig.papers import comparing, demo_groups, native, published
 from groupsig.papers.chen_page_smart import counting, steps
 from groupsig.papers.chen_page_smart.figures import rogue_times
-from groupsig.papers.chen_page_smart.groups import BASENAMES, NONE, PARAMS, SCHEMES, group, traced
+from groupsig.papers.chen_page_smart.groups import BASENAMES, NONE, PARAMS, SCHEMES, traced
 from groupsig.papers.chen_page_smart.plan import BATCHED, NAME, NATIVE, SEPARATE
-from groupsig.papers.chen_page_smart.steps import SHARES
-from groupsig.papers.chen_page_smart.tables import batching
+from groupsig.papers.chen_page_smart.steps import PARTIES, SHARES
+from groupsig.papers.comparing import Time
 from groupsig.papers.planning import TUNED
-from groupsig.papers.verdicts import Finding, every, judge
+from groupsig.papers.verdicts import Finding, every, faster, judge, subject, with_gaps
 from groupsig.report.content import Claim
 from groupsig.report.formats import number
 from groupsig.schemes.ecc_daa.endorsement import DEC, ENC
@@ -32,7 +32,9 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
     timings = comparing.as_series(timings)
     found = comparing.for_paper(timings, NAME)
     found = found[found["origin"] != "modelled"]  # an estimate decides nothing
-    return [_natively(_d1(found), timings), _d2(found), _d3(), _d4(), _d5(found), _d6(), _d7()]
+    found = found[~found["implementation"].str.endswith(f", {TUNED}", na=False)]
+    judged = [_natively(_d1(found), timings), _d2(found), _d3(), _d4(), _d5(found), _d6(), _d7()]
+    return with_gaps(judged, "D1 D2", found, NAME)
 
 
 def _d1(found: pd.DataFrame) -> Claim:
@@ -50,17 +52,17 @@ def _d1(found: pd.DataFrame) -> Claim:
         "D1",
         "ECC-DAA is faster than RSA-DAA for every party.",
         [printed, *_devices(found)],
-        "RSA-DAA's time comes first, and includes one rogue entry.",
+        "Each pair is RSA-DAA against ECC-DAA. The paper's and groupsig's RSA-DAA times include "
+        "one rogue entry.",
         varying="source",
     )
 
 
 def _natively(d1: Claim, timings: pd.DataFrame) -> Claim:
-    tested = (next(_devices(way), None) for way in native.both_ways(timings, NAME, NATIVE) or ())
     return native.beside(
         d1,
         NATIVE,
-        [(finding.holds, finding.numbers) if finding else (None, "") for finding in tested],
+        [next(_devices(way), None) for way in native.both_ways(timings, NAME, NATIVE) or ()],
         "No native library here has the paper's curve, and this one's field has 381 bits for 256, "
         "which counts against ECC-DAA. RSA-DAA's products remain a Python loop over GMP's "
         "multiplications.",
@@ -75,16 +77,20 @@ def _devices(found: pd.DataFrame) -> Iterator[Finding]:
     columns = {(c.label, c.origin, c.scheme): c for c in steps.columns(found)}
     for (label, origin, scheme), rsa in columns.items():
         ecc = columns.get((label, origin, "ecc-daa"))
-        if scheme != "rsa-daa" or ecc is None or (origin == "measured" and label.endswith(TUNED)):
+        if scheme != "rsa-daa" or ecc is None:
             continue
-        outcomes, numbers = [], []
+        outcomes, numbers, untimed = [], [], dict.fromkeys(PARTIES)
         for share in SHARES:
             if (slow := rsa.total(share)) and (fast := ecc.total(share)):
-                outcomes.append(None if fast.near(slow) else fast.below(slow))
+                outcomes.append(faster(fast, slow))
                 mark = _MARKS[outcomes[-1]]
                 numbers.append(f"{share}: {slow} against {fast}{mark}")
+                untimed.pop(share.party, None)
         if numbers:
-            yield Finding(label, every(outcomes), "; ".join(numbers))
+            if untimed:  # one party can refute the claim, but only all can confirm it
+                outcomes.append(None)
+                numbers.append(f"not timed: {', '.join(untimed)}")
+            yield Finding(subject(label, origin), every(outcomes), "; ".join(numbers))
 
 
 def _d2(found: pd.DataFrame) -> Claim:
@@ -93,18 +99,20 @@ def _d2(found: pd.DataFrame) -> Claim:
     pairings = [operation.joint for operation in check if operation.name == "pairing"]
     lengths = [operation.bits for operation in check if operation.name == "G1 mul"]
 
-    findings, frame = [], batching(found).frame
-    for series, rows in frame.groupby("Series", sort=False):
-        checks = rows.drop_duplicates("Check").set_index("Check")
-        if {SEPARATE, BATCHED} <= set(checks.index):
-            before, after = (checks["Time (ms)"][name] for name in (SEPARATE, BATCHED))
-            saved, gained = (checks[f"{c} (%)"][BATCHED] for c in ("Time saved", "Speed gained"))
+    # The speed-ups between which the gain is around the stated one, by one reading or the other.
+    least, most = 1 + (stated - _AROUND) / 100, 1 / (1 - (stated + _AROUND) / 100)
+    findings, timed = [], comparing.whole_operations(found[found["value"] > 0])
+    for (series, origin), rows in timed.groupby(["series", "origin"], sort=False):
+        times = {row["operation"]: Time.of(row) for _, row in rows.iterrows()}
+        if (before := times.get(SEPARATE)) and (after := times.get(BATCHED)):
+            ratio = before.low / after.low
             numbers = (
-                f"{number(before)} ms unbatched and {number(after)} ms batched, which is "
-                f"{saved:.0f}% of the time saved, or {gained:.0f}% more speed"
+                f"{before} unbatched and {after} batched, which is "
+                f"{1 - 1 / ratio:.0%} of the time saved, or {ratio - 1:.0%} more speed"
             )
-            near = any(abs(percent - stated) <= _AROUND for percent in (saved, gained))
-            findings.append(Finding(str(series), near, numbers))
+            holds = every([faster(after, before, least), faster(before, after, 1 / most)])
+            numbers += " (too close to call)" if holds is None else ""
+            findings.append(Finding(subject(str(series), str(origin)), holds, numbers))
     return judge(
         "D2",
         f"Batching improves the check of a credential by around {stated:g}%.",
@@ -138,7 +146,8 @@ def _d3() -> Claim:
 
 
 def _d4() -> Claim:
-    par, rng = group("ecc-daa", algebra.backend()).manager.public_key.gpk.par, seeded(4)
+    manager, rng = demo_groups.group("ecc-daa", PARAMS["ecc-daa"]).manager, seeded(4)
+    par = manager.public_key.gpk.par
     SK = rng.scalar("SK", par.q)
     PK = SK * par.P1
     with trace() as encrypting:
@@ -174,12 +183,13 @@ def _d5(found: pd.DataFrame) -> Claim:
     for (name, series), line in rogue_times(found).groupby(["scheme", "series"], sort=False):
         if line["entries"].nunique() > 1:
             fit = statistics.linear_regression(list(line["entries"]), list(line["value"]))
-            slopes.append(f"{SCHEMES[str(name)]} on {series} takes {number(fit.slope)} ms an entry")
+            where = subject(str(series), line["origin"].iloc[0])
+            slopes.append(f"{SCHEMES[str(name)]} {number(fit.slope)} ms on {where}")
     return judge(
         "D5",
         "A rogue list costs one exponentiation per entry.",
         findings,
-        f"By least squares, {'; '.join(slopes)}." if slopes else "",
+        f"By least squares, an entry costs {'; '.join(slopes)}." if slopes else "",
         varying="scheme",
     )
 

@@ -1,26 +1,22 @@
 """What is timed for this paper. The standard library is enough to import this."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
-from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
-from groupsig import algebra, bench
+from groupsig import bench
 from groupsig.algebra import Backend, Point
 from groupsig.core.randomness import system_rng
+from groupsig.papers import demo_groups, planning
 from groupsig.papers.chen_page_smart.groups import (
     BASENAMES,
     PARAMS,
     SCHEMES,
-    Group,
-    group,
-    new_group,
+    rogue_list,
     table_entries,
 )
-from groupsig.papers.planning import AS_PAPER, TUNED, Cases, Native, Round
-from groupsig.schemes import Member
+from groupsig.papers.planning import AS_PAPER, SAMPLES_ONLY, TUNED, Cases, Native, Round, Tasks
 from groupsig.schemes.ecc_daa import credential
 
 Task = bench.Task[Any, Any]
@@ -45,13 +41,7 @@ def rounds(
     *, runs: int | None = None, quick: bool = False, backend: str | None = None
 ) -> list[Round]:
     """Both schemes step by step; then rogue lists and credential checks, as whole operations."""
-    tuned = algebra.backend(
-        backend,
-        tables=True,
-        coordinates="mixed",
-        method="fastest",
-        products="joint",
-    )
+    tuned = planning.tuned(backend)
     as_paper = replace(tuned, tables=False, method="sliding-window")
     label = f"{tuned.name}, {AS_PAPER}"
     runs = runs or _RUNS.get(tuned.name, _USUAL_RUNS)[quick]
@@ -64,103 +54,68 @@ def rounds(
     for scheme, variant in subjects:
         title = ", ".join(filter(None, (SCHEMES[scheme], variant)))
         prefix = f"{variant}, " if variant else ""
-        for arithmetic, name in ((as_paper, label), (tuned, f"{tuned.name}, {TUNED}")):
-            tasks = partial(_Tasks, scheme, variant, arithmetic, prefix + name)
-            stepwise[f"{title} on {name}"] = partial(lambda make: make().protocols(), tasks)
-        tasks = partial(_Tasks, scheme, variant, as_paper, prefix + label)
-        whole[f"{title}, rogue lists"] = partial(lambda make: make().rogue_lists(quick), tasks)
+        own = _Series(scheme, PARAMS[scheme], variant, as_paper, prefix + label)
+        fast = own._replace(arithmetic=tuned, label=f"{prefix}{tuned.name}, {TUNED}")
+        stepwise[f"{title} on {label}"] = own.protocols
+        stepwise[f"{title} on {tuned.name}, {TUNED}"] = fast.protocols
+        whole[f"{title}, rogue lists"] = partial(own.rogue_lists, quick)
         if scheme == "ecc-daa":
-            checks = partial(_credential_checks, variant, as_paper, prefix + label)
-            whole[f"{title}, credential checks"] = checks
+            whole[f"{title}, credential checks"] = own.credential_checks
     if NATIVE.wanted(backend):
-        again = partial(_Tasks, NATIVE.scheme, None, NATIVE.like(as_paper), NATIVE.label)
-        stepwise[f"ECC-DAA on {NATIVE.label}"] = lambda: again(NATIVE.curve).protocols()
+        again = _Series(NATIVE.scheme, NATIVE.curve, None, NATIVE.like(as_paper), NATIVE.label)
+        stepwise[f"ECC-DAA on {NATIVE.label}"] = again.protocols
     # Only the traced runs give the steps' times, so the others are kept to the least.
     return [
         Round(stepwise, {"runs": 1, "warmup": 1, "traced_runs": runs, "check_every": runs}),
-        Round(whole, {"runs": runs, "warmup": 1, "traced_runs": 0, "check_every": runs}),
+        Round(whole, {"runs": runs, **SAMPLES_ONLY}),
     ]
 
 
-class _Tasks:
-    """The tasks of one scheme on one arithmetic."""
+class _Series(NamedTuple):
+    """One scheme on one arithmetic, and its tasks."""
 
-    def __init__(
-        self, scheme: str, variant: str | None, arithmetic: Backend, label: str, curve: str = ""
-    ) -> None:
-        if curve:
-            self.group = self.quick = new_group(scheme, curve, arithmetic, variant)
-        else:
-            self.group = group(scheme, arithmetic, variant)
-            # The same group on the default arithmetic, so that inputs and checks cost little.
-            self.quick = group(scheme, algebra.backend(), variant)
-        self.entries = table_entries(scheme)
-        self.task: Callable[..., Task] = partial(
-            bench.Task,
-            scheme=scheme,
-            params=curve or PARAMS[scheme],
-            implementation=label,
-            note=arithmetic.label,
-        )
-        self._serial = count()
+    scheme: str
+    params: str
+    variant: str | None
+    arithmetic: Backend
+    label: str
 
-    def protocols(self) -> list[Task]:
-        tasks = [
-            self.task(
-                operation="join",
-                prepare=lambda: self.entries,
-                call=self.group.join,
-                check=lambda entries, member: _holds(self.quick, self._signed(None, member), None),
-            )
-        ]
+    def protocols(self) -> Tasks:
+        entries = table_entries(self.scheme)
+        tasks = self._tasks(["join"], None, entries)
         for bsn in BASENAMES.values():
             case = "" if bsn is None else " (basename)"
-            tasks += [
-                self._sign(f"sign{case}", bsn),
-                self._verify(f"verify{case}", bsn, self.entries),
-            ]
+            made = self._tasks(["sign", "verify"], bsn, entries)
+            tasks += [replace(task, operation=task.operation + case) for task in made]
         return tasks
 
-    def rogue_lists(self, quick: bool) -> list[Task]:
+    def rogue_lists(self, quick: bool) -> Tasks:
+        """The round before this one has verified under the same key, and so warmed it."""
         return [
-            self._verify(rogue_operation(entries), None, entries)
+            replace(task, operation=rogue_operation(entries), warm=quick)
             for entries in ROGUE_LISTS[:: 2 if quick else 1]
+            for task in self._tasks(["verify"], None, entries)
         ]
 
-    def _sign(self, operation: str, bsn: bytes | None) -> Task:
-        return self.task(
-            operation=operation,
-            prepare=self._message,
-            call=lambda msg: bytes(self.group.member.sign(msg, basename=bsn)),
-            check=lambda msg, signature: _holds(self.quick, (msg, signature), bsn),
-        )
+    def credential_checks(self) -> Tasks:
+        """For claim D2: randomised credentials, checked in three ways."""
+        apart = replace(self.arithmetic, products="separate")
+        return [
+            self._check(SEPARATE, credential.plain, apart),
+            self._check(TWO_PRODUCTS, credential.plain, self.arithmetic),
+            self._check(BATCHED, credential.batched, self.arithmetic),
+        ]
 
-    def _verify(self, operation: str, bsn: bytes | None, entries: int) -> Task:
-        return self.task(
-            operation=operation,
-            prepare=lambda: self._signed(bsn, self.quick.member),
-            call=lambda signed: _holds(self.group, signed, bsn, entries),
-            check=lambda signed, accepted: accepted,  # a rejection raises
-        )
+    def _tasks(self, operations: list[str], bsn: bytes | None, entries: int) -> Tasks:
+        scheme, params, variant, arithmetic, label = self
+        revoked = rogue_list(scheme, entries, variant)
+        workload = demo_groups.workload(scheme, params, variant, arithmetic, bsn, revoked)
+        name = {"scheme": scheme, "params": params, "implementation": label}
+        return [workload.task(operation, **name, note=arithmetic.label) for operation in operations]
 
-    def _message(self) -> bytes:
-        return b"message %024d" % next(self._serial)
-
-    def _signed(self, bsn: bytes | None, member: Member) -> tuple[bytes, bytes]:
-        msg = self._message()
-        return msg, bytes(member.sign(msg, basename=bsn))
-
-
-def _holds(on: Group, signed: tuple[bytes, bytes], bsn: bytes | None, entries: int = 0) -> bool:
-    on.manager.public_key.verify(*signed, basename=bsn, revoked=[on.rogue] * entries)
-    return True
-
-
-def _credential_checks(variant: str | None, as_paper: Backend, label: str) -> list[Task]:
-    """For claim D2: the same randomised credentials, checked in three ways."""
-
-    def task(operation: str, holds: credential.CredentialCheck, on: Group) -> Task:
-        gpk, cre = on.manager.public_key.gpk, on.member.key.cre
+    def _check(self, operation: str, holds: credential.CredentialCheck, on: Backend) -> Task:
+        manager, member = demo_groups.group(self.scheme, self.params, self.variant, on)
+        gpk, cre = manager.public_key.gpk, member.key.cre
 
         def randomised() -> list[Point]:
             l = system_rng.scalar("l", gpk.par.q)
@@ -168,18 +123,10 @@ def _credential_checks(variant: str | None, as_paper: Backend, label: str) -> li
 
         return bench.Task(
             operation=operation,
-            scheme="ecc-daa",
-            params=PARAMS["ecc-daa"],
-            implementation=label,
+            scheme=self.scheme,
+            params=self.params,
+            implementation=self.label,
             prepare=randomised,
             call=lambda points: holds(gpk, points[0], points[1], points[2], points[3], system_rng),
             check=lambda points, accepted: accepted,
         )
-
-    joint = group("ecc-daa", as_paper, variant)
-    apart = group("ecc-daa", replace(as_paper, products="separate"), variant)
-    return [
-        task(SEPARATE, credential.plain, apart),
-        task(TWO_PRODUCTS, credential.plain, joint),
-        task(BATCHED, credential.batched, joint),
-    ]

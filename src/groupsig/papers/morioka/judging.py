@@ -86,9 +86,12 @@ def _m3() -> Claim:
             for name in OPERATIONS
             for count in USUAL_COUNTS
         )
-        holds = (gain > _NO_EFFECT) == ((level, width) == ("standard", 64))
+        expected = (level, width) == ("standard", 64)
         where = f"the model, {level} level, {width}-bit RAM"
-        findings.append(Finding(where, holds, f"they save at most {gain:.1%}"))
+        numbers = (
+            f"they save up to {gain:.1%}, where the paper sees {'a' if expected else 'no'} gain"
+        )
+        findings.append(Finding(where, (gain > _NO_EFFECT) == expected, numbers))
     return judge(
         "M3",
         "More of the other units help only with 64-bit RAM at the standard level.",

@@ -6,8 +6,9 @@ The standard library is enough to import this.
 from functools import partial
 
 from groupsig import algebra, bench
-from groupsig.bench.cases import tasks_for
-from groupsig.papers.planning import Cases, Round
+from groupsig.bench.cases import tasks_of
+from groupsig.papers import demo_groups
+from groupsig.papers.planning import SAMPLES_ONLY, Cases, Round, Tasks
 
 NAME = "morioka"
 
@@ -17,11 +18,13 @@ def rounds(
 ) -> list[Round]:
     """`isshiki`, variant `morioka`, at both levels. Like the circuit, it uses no tables."""
     arithmetic = algebra.backend(backend, tables=False, products="separate")
-    label, cases = f"{arithmetic.name}, no tables", Cases()
-    for size in ("1024", "2048"):
-        case = bench.Case(
-            "isshiki", size, "morioka", arithmetic, ("sign", "verify"), implementation=label
-        )
-        cases[f"Isshiki et al., {size} on {label}"] = partial(tasks_for, case)
-    samples = runs or (3 if quick else 20)
-    return [Round(cases, {"runs": samples, "traced_runs": 0, "check_every": 25})]
+    label = f"{arithmetic.name}, no tables"
+
+    def tasks(size: str) -> Tasks:
+        workload = demo_groups.workload("isshiki", size, "morioka", arithmetic)
+        return tasks_of(workload, bench.Case("isshiki", implementation=label), ["sign", "verify"])
+
+    cases: Cases = {
+        f"Isshiki et al., {size} on {label}": partial(tasks, size) for size in ("1024", "2048")
+    }
+    return [Round(cases, {"runs": runs or (3 if quick else 20), **SAMPLES_ONLY})]

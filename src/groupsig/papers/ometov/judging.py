@@ -7,12 +7,12 @@ import pandas as pd
 from groupsig.bench import curve_operations
 from groupsig.bench.classical import RSA_DECRYPT, RSA_ENCRYPT
 from groupsig.bench.curve_operations import PAIRING
-from groupsig.papers import published
+from groupsig.papers import comparing, published
 from groupsig.papers.comparing import Time
 from groupsig.papers.ometov.placing import RSA, SYMMETRIC, TYPE_A, UNSTATED, placed
 from groupsig.papers.ometov.plan import NAME
-from groupsig.papers.planning import AS_PAPER, TUNED
-from groupsig.papers.verdicts import Finding, every, judge
+from groupsig.papers.planning import TUNED
+from groupsig.papers.verdicts import Finding, every, faster, judge, not_counted, subject, with_gaps
 from groupsig.report.content import Claim
 from groupsig.report.formats import number
 
@@ -24,7 +24,6 @@ _SEVERAL_ORDERS = 100
 
 _DESKTOP = "Core2 Quad Q6600"  # the one published device that is neither a phone nor a board
 _OTHER_OPERATIONS = (curve_operations.G1_MUL, curve_operations.G2_MUL, curve_operations.G1_ADD)
-_WORDS = {True: "true", False: "false", None: "undecided"}
 
 Times = dict[tuple[str, str], Time]  # by operation and size
 Test = Callable[[Times], tuple[list[bool | None], list[str]]]
@@ -32,6 +31,7 @@ Test = Callable[[Times], tuple[list[bool | None], list[str]]]
 
 def claims(timings: pd.DataFrame) -> list[Claim]:
     """A verdict on each claim, with the numbers behind it."""
+    timings = comparing.as_series(timings)
     found = placed(timings)
     found = found[found["origin"] != "modelled"]  # an estimate decides nothing
     found = found[
@@ -39,7 +39,7 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
     ]
     openssl = (found["implementation"] == "cryptography") & found["canonical_operation"].isin(RSA)
     elsewhere = (found["origin"] == "measured") | (found["device"] == _DESKTOP)
-    return [
+    judged = [
         _judged(
             "O1",
             "RSA decryption is far slower than encryption.",
@@ -55,7 +55,8 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
             _takes_several_ms,
             found,
             openssl,
-            f"“Several” is read as at most {_SEVERAL_MS}. The paper's own times count too.",
+            f"“Several” is read as at most {_SEVERAL_MS} ms. The paper's own times count too, "
+            "and OpenSSL's optimised RSA does not.",
         ),
         _judged(
             "O3",
@@ -74,8 +75,9 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
             _type_a_is_faster,
             found,
             None,
-            "This sets type A against type D, at about 80 bits of strength. It says nothing of "
-            "today's strengths, at which type A needs a far larger field.",
+            "This sets type A against type D, at about 80 bits of strength, and is stricter than "
+            "“usually”: one clear exception refutes it. It says nothing of today's strengths, at "
+            "which type A needs a far larger field.",
         ),
         _judged(
             "O5",
@@ -94,6 +96,7 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
             "These need the paper's devices or its figures' values, and neither is at hand.",
         ),
     ]
+    return with_gaps(judged, "O1 O2 O4 O5", timings, NAME)
 
 
 def _judged(
@@ -106,10 +109,7 @@ def _judged(
 ) -> Claim:
     """The series that are `aside` are reported, and decide nothing."""
     counted, others = (found, found[:0]) if aside is None else (found[~aside], found[aside])
-    remarks = [
-        f"Not counted: {_WORDS[holds]} on {where} ({numbers})."
-        for where, holds, numbers in _tested(others, test)
-    ]
+    remarks = not_counted(_tested(others, test))
     findings = list(_tested(counted, test))
     return judge(id, claim, findings, *remarks, reading, varying="device or arithmetic")
 
@@ -120,18 +120,15 @@ def _tested(found: pd.DataFrame, test: Test) -> Iterator[Finding]:
         times = {(r["canonical_operation"], r["size"]): Time.of(r) for _, r in rows.iterrows()}
         outcomes, numbers = test(times)
         if outcomes:
-            first, where = rows.iloc[0], f"“{label}”"
-            if first["origin"] == "measured":
-                where = f"this machine with {first['implementation'].removesuffix(f', {AS_PAPER}')}"
+            where = subject(str(label), rows["origin"].iloc[0])
             yield Finding(where, every(outcomes), "; ".join(numbers))
 
 
 def _times_as_long(slow: Time, fast: Time, factor: float) -> tuple[bool | None, str]:
     """Whether `slow` is at least `factor` times `fast`, and how many times it is."""
-    holds = fast._replace(low=factor * fast.low, high=factor * fast.high).below(slow)
-    if holds is None or not fast.high:
+    holds, exact = faster(fast, slow, factor), slow.low == slow.high and fast.low == fast.high
+    if not fast.high or (holds is None and not (exact and slow.stat == fast.stat)):
         return None, "an unknown number of times"
-    exact = slow.low == slow.high and fast.low == fast.high
     if holds or exact:
         return holds, f"{'' if exact else 'over '}{number(slow.low / fast.high)} times"
     return holds, f"under {number(slow.high / fast.low)} times"
@@ -147,7 +144,8 @@ def _decryption_is_far_slower(times: Times) -> tuple[list[bool | None], list[str
         if operation == RSA_DECRYPT and (encrypt := times.get((RSA_ENCRYPT, size))):
             holds, factor = _times_as_long(decrypt, encrypt, _FAR_SLOWER)
             outcomes.append(holds)
-            numbers.append(f"{_named('RSA', size)} {decrypt} against {encrypt}, {factor}")
+            pair = f"{decrypt} to decrypt and {encrypt} to encrypt"
+            numbers.append(f"{_named('RSA', size)} takes {pair}, {factor} as long")
     return outcomes, numbers
 
 
@@ -186,7 +184,7 @@ def _type_a_is_faster(times: Times) -> tuple[list[bool | None], list[str]]:
     listed = ", ".join(
         f"{size} {time}{' [within noise]' * type_a.near(time)}" for size, time in others.items()
     )
-    outcomes = [None if type_a.near(time) else type_a.below(time) for time in others.values()]
+    outcomes = [faster(type_a, time) for time in others.values()]
     return outcomes, [f"{TYPE_A} {type_a} against {listed}"]
 
 
@@ -200,6 +198,8 @@ def _pairing_dwarfs_the_rest(times: Times) -> tuple[list[bool | None], list[str]
         }
         if factors:
             outcomes += [holds for holds, _ in factors.values()]
+            if factors.keys() == {curve_operations.G1_ADD}:  # that alone cannot confirm it
+                outcomes.append(None)
             listed = ", ".join(f"{factor} {other}" for other, (_, factor) in factors.items())
             numbers.append(f"on {size} a pairing is {listed}")
     return outcomes, numbers

@@ -15,14 +15,14 @@ METHOD = (
     "series “cryptography” is OpenSSL's RSA, with padding and the Chinese remainder theorem.",
     f"SHA-1, SHA-256 and AES-128 take {MESSAGE_BYTES} bytes, in batches. AES encrypts in ECB mode, "
     "and its time includes the key schedule. The paper gives neither a size nor a mode.",
-    "Every input is fresh and random, and is made outside the timed part. The first results, every "
-    "tenth and the last are checked.",
+    "Every input is fresh and random, and is made outside the timed part. The first result, every "
+    "25th and the last are checked.",
 )
 DEPARTURES = (
     "The code is Python and C libraries, not Java or Objective-C, and no device is the paper's.",
     "The paper averages 1000 runs. Here each figure's CSV gives n; --runs 1000 matches the paper.",
     "jPBC's benchmark reads whole milliseconds and has no warm-up. Here the clock is finer, and "
-    "two calls come before the first sample.",
+    "one call comes before the first sample.",
     "The paper gives no curve parameters. Type A is taken to be PBC's a.param, and “D (175)” its "
     "one 175-bit curve, d277699-175-167 (inferred). Neither is safe today.",
     "The paper does not define its four curve operations. “Initialization” is taken to be building "

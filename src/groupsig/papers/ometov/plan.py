@@ -7,7 +7,8 @@ from groupsig import algebra
 from groupsig.bench import classical, curve_operations
 from groupsig.bench.primitives import PBC_CURVES
 from groupsig.core.randomness import Rng, seeded
-from groupsig.papers.planning import AS_PAPER, TUNED, Cases, Round, Tasks
+from groupsig.papers import planning
+from groupsig.papers.planning import AS_PAPER, SAMPLES_ONLY, TUNED, Cases, Round, Tasks
 
 NAME = "ometov"
 
@@ -21,8 +22,7 @@ def rounds(
 ) -> list[Round]:
     """RSA and the curves on each arithmetic, and RSA, SHA and AES from their libraries."""
     curves, rng = list(map(algebra.pairing_curve, PBC_CURVES)), seeded(NAME)
-    tuned = algebra.backend_for(backend, *curves)
-    names = [backend] if backend else algebra.installed_backends()[::-1]
+    tuned = planning.tuned(backend)
 
     def sampled(tasks: Tasks, arithmetic: str | None = None) -> Tasks:
         samples = _RUNS.get(arithmetic or "", _USUAL_RUNS)[quick]
@@ -35,13 +35,12 @@ def rounds(
         return sampled(classical.plain_rsa_tasks(size, arithmetic, label, rng), arithmetic.name)
 
     cases: Cases = {}
-    for name in names:
+    for name in planning.backends(backend):
         arithmetic, label = _as_jpbc(name), f"{name}, {AS_PAPER}"
         for size in classical.RSA_SIZES:
             cases[f"RSA-{size} on {label}"] = partial(plain_rsa, size, arithmetic, label)
         for curve in curves:
             cases[f"{curve.name} on {label}"] = partial(on_curve, curve, arithmetic, label)
-    tuned = algebra.backend(tuned, tables=True, coordinates="mixed", method="fastest")
     for curve in curves:
         label = f"{tuned.name}, {TUNED}"
         cases[f"{curve.name} on {label}"] = partial(on_curve, curve, tuned, label)
@@ -53,12 +52,16 @@ def rounds(
         [classical.hash_task(name, rng) for name in classical.HASHES]
     )
     cases[classical.AES] = lambda: sampled([classical.aes_task(rng)])
-    return [Round(cases, {"runs": runs, "traced_runs": 0, "check_every": 10})]
+    return [Round(cases, {"runs": runs, **SAMPLES_ONLY})]
 
 
 def _as_jpbc(name: str) -> algebra.Backend:
     """Recalled: jPBC keeps points affine, and takes powers by sliding windows."""
-    return algebra.backend(name, tables=False, coordinates="affine", method="sliding-window")
+    # Only these two have the paper's curves, and a choice of coordinates.
+    affine = name in algebra.installed_backends()
+    return algebra.backend(
+        name, tables=False, coordinates="affine" if affine else None, method="sliding-window"
+    )
 
 
 def _curve_tasks(

@@ -1,14 +1,14 @@
 """The operations of signing and verifying, counted in a trace of each."""
 
 from collections import Counter
-from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 import pandas as pd
 
-from groupsig.algebra import backend
 from groupsig.core.randomness import seeded
 from groupsig.core.tracing import trace
+from groupsig.papers import demo_groups
 from groupsig.papers.potzmader.cases import BASENAME, CASES, FULL, PARTIAL, Case
 from groupsig.schemes import Token
 
@@ -21,7 +21,7 @@ def operation_counts() -> pd.DataFrame:
     rows = [
         {"scheme": scheme, "operation": operation, **counts}
         for scheme in sorted(smallest)
-        for operation, counts in _traced(smallest[scheme])
+        for operation, counts in _traced(smallest[scheme]).items()
     ]
     frame = pd.DataFrame(rows).set_index(["scheme", "operation"]).fillna(0).astype(int)
     return frame[sorted(frame.columns, key=str.lower)].reset_index()
@@ -36,10 +36,10 @@ def text(counts: Counter[str]) -> str:
     return ", ".join(f"{count} {name}" for name, count in counts.items()) or "nothing"
 
 
-def _traced(case: Case) -> Iterator[tuple[str, Counter[str]]]:
-    scheme, rng = case.load(backend(tables=False)), seeded(1)
-    manager = scheme.setup(demo=True, rng=rng)
-    member = manager.join("member", rng=rng)
+@cache
+def _traced(case: Case) -> dict[str, Counter[str]]:
+    manager, member = demo_groups.group(case.scheme, case.params, case.variant)
+    scheme, rng, counts = case.load(), seeded(2), {}
     linking: dict[str, Any] = {"basename": BASENAME} if "link" in scheme.capabilities else {}
 
     tokens: dict[str, Token | None] = {"sign": None}
@@ -49,7 +49,7 @@ def _traced(case: Case) -> Iterator[tuple[str, Counter[str]]]:
     for operation, token in tokens.items():
         with trace() as record:
             signature = member.sign(_MESSAGE, token=token, rng=rng, **linking)
-        yield operation, record.counts()
+        counts[operation] = record.counts()
     with trace() as record:
         manager.public_key.verify(_MESSAGE, signature, **linking)
-    yield "verify", record.counts()
+    return counts | {"verify": record.counts()}

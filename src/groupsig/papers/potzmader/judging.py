@@ -11,7 +11,7 @@ from groupsig.papers.potzmader import counting
 from groupsig.papers.potzmader.cases import CASES, FULL, NAME, PARTIAL
 from groupsig.papers.potzmader.placing import placed
 from groupsig.papers.potzmader.plan import COORDINATES, NATIVE, PAIRING, POINT_MULTIPLICATION
-from groupsig.papers.verdicts import Finding, every, judge
+from groupsig.papers.verdicts import Finding, every, faster, judge, not_counted, subject, with_gaps
 from groupsig.report.content import Claim
 from groupsig.report.formats import number
 
@@ -22,7 +22,12 @@ _PHONE_OR_NOT = (
     "devices named, and bears on the paper's claim only if they are."
 )
 
-_WORDS = {True: "true", False: "false", None: "undecided"}
+_OPERATIONS = {
+    "sign": "signing",
+    "verify": "verifying",
+    PARTIAL: "after partial precomputation",
+    FULL: "after full precomputation",
+}
 
 Times = dict[tuple[str, str], Time]  # by group and operation
 Test = Callable[[Times], tuple[bool | None, str]]
@@ -30,10 +35,11 @@ Test = Callable[[Times], tuple[bool | None, str]]
 
 def claims(timings: pd.DataFrame) -> list[Claim]:
     """A verdict on each claim, with the numbers behind it."""
+    timings = comparing.as_series(timings)
     found, counts = placed(timings), counting.operation_counts()
-    own = comparing.for_paper(timings, NAME)
-    own = own[(own["origin"] == "measured") & own["value"].notna()]
-    return [
+    series = comparing.for_paper(timings, NAME)
+    own = series[(series["origin"] == "measured") & series["value"].notna()]
+    judged = [
         _p1(counts),
         _p2(counts),
         _p3(counts),
@@ -59,6 +65,7 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
         _p8(own),
         _p9(own),
     ]
+    return with_gaps(judged, "P4 P6 P8", series, NAME)
 
 
 def _prose(name: str) -> float:
@@ -116,11 +123,7 @@ def _tested(found: pd.DataFrame, test: Test) -> Iterator[Finding]:
         times = {(r["group"], r["canonical_operation"]): Time.of(r) for _, r in rows.iterrows()}
         holds, numbers = test(times)
         if numbers:
-            measured = rows["origin"].iloc[0] == "measured"
-            backend = str(rows["implementation"].iloc[0]).removesuffix(f", {AS_PAPER}")
-            yield Finding(
-                f"this machine with {backend}" if measured else f"“{label}”", holds, numbers
-            )
+            yield Finding(subject(str(label), rows["origin"].iloc[0]), holds, numbers)
 
 
 def _here(found: pd.DataFrame, test: Test) -> Iterator[Finding]:
@@ -134,12 +137,11 @@ def _p4(timings: pd.DataFrame, found: pd.DataFrame) -> Claim:
         "On a notebook, ECC-DAA signs and verifies faster than both other schemes.",
         list(_here(found, _ecc_daa_is_fastest)),
     )
-    ways = native.both_ways(comparing.as_series(timings), NAME, NATIVE) or ()
-    tested = (next(_here(placed(way), _ecc_daa_is_fastest), None) for way in ways)
+    ways = native.both_ways(timings, NAME, NATIVE) or ()
     return native.beside(
         claim,
         NATIVE,
-        [(finding.holds, finding.numbers) if finding else (None, "") for finding in tested],
+        [next(_here(placed(way), _ecc_daa_is_fastest), None) for way in ways],
         "No native library here has the paper's curve, and this one's field has 381 bits for 254, "
         "which counts against ECC-DAA. Isshiki et al.'s point multiplications remain Python, which "
         "counts for it.",
@@ -157,7 +159,7 @@ def _on_phones(id: str, claim: str, found: pd.DataFrame, test: Test) -> Claim:
         claim,
         findings,
         _PHONE_OR_NOT if findings else "No phone's timings of this were imported.",
-        *(f"Not counted: {_WORDS[holds]} on {where} ({text})." for where, holds, text in others),
+        *not_counted(others),
         varying="device",
     )
 
@@ -168,7 +170,7 @@ def _of_paper(times: Times, *operations: str) -> Times:
 
 
 def _named(group: str) -> str:
-    return group.replace(" et al.", "").replace(",", "")
+    return group.replace(" et al.", "").replace(", ", "-")
 
 
 def _ecc_daa_is_fastest(times: Times) -> tuple[bool | None, str]:
@@ -179,9 +181,9 @@ def _ecc_daa_is_fastest(times: Times) -> tuple[bool | None, str]:
         if ecc_daa is None or not rivals:
             return None, ""
         untimed = [None] * (len(CASES) - 1 - len(rivals))
-        outcomes.append(every([*map(ecc_daa.below, rivals.values()), *untimed]))
+        outcomes += [*(faster(ecc_daa, rival) for rival in rivals.values()), *untimed]
         listed = ", ".join(f"{_named(g)} {t}{_noise(ecc_daa, t)}" for g, t in rivals.items())
-        parts.append(f"{_WORDS[outcomes[-1]]} of {operation} (ECC-DAA {ecc_daa} against {listed})")
+        parts.append(f"{_OPERATIONS[operation]} takes ECC-DAA {ecc_daa}, against {listed}")
     return every(outcomes), "; ".join(parts)
 
 
@@ -193,8 +195,9 @@ def _canard_verifies_fastest(times: Times) -> tuple[bool | None, str]:
     for group, canard in verify.items():
         isshiki = verify.get(group.replace("Canard", "Isshiki"))
         if group.startswith("Canard") and isshiki and ecc_daa:
-            outcomes += [canard.below(rival) for rival in (isshiki, *ecc_daa)]
+            outcomes += [faster(canard, rival) for rival in (isshiki, *ecc_daa)]
     numbers = ", ".join(f"{_named(group)} {time}" for group, time in verify.items())
+    numbers = numbers and f"verifying takes {numbers}"
     if verify and not outcomes:
         numbers += "; the test needs all three schemes, the two RSA-type ones at one size"
     return every(outcomes), numbers
@@ -202,8 +205,7 @@ def _canard_verifies_fastest(times: Times) -> tuple[bool | None, str]:
 
 def _slowest_first(times: Times) -> list[tuple[str, Time]]:
     ranked = sorted(times.items(), key=lambda item: (item[1].low, item[1].high), reverse=True)
-    short = {PARTIAL: "PPC", FULL: "FPC"}
-    return [(f"{_named(group)} {short.get(op, op)}", time) for (group, op), time in ranked]
+    return [(f"{_named(group)} {_OPERATIONS[op]}", time) for (group, op), time in ranked]
 
 
 def _within_notebook_bound(times: Times) -> tuple[bool | None, str]:
@@ -222,7 +224,7 @@ def _within(times: Times, limits: Sequence[float], *, cases: int) -> tuple[bool 
     """
     ranked = _slowest_first(times)
     outcomes = [time.at_most(limits[min(i, len(limits) - 1)]) for i, (_, time) in enumerate(ranked)]
-    leaders = ", then ".join(f"{name} at {time}" for name, time in ranked[: len(limits)])
+    leaders = ", then ".join(f"{name}, at {time}" for name, time in ranked[: len(limits)])
     numbers = f"the slowest case is {leaders}"
     if len(ranked) < cases:
         numbers += f"; only {len(ranked)} of the paper's {cases} were timed"
@@ -242,7 +244,7 @@ def _p8(own: pd.DataFrame) -> Claim:
         if affine and mixed:
             numbers = f"affine {affine}, mixed {mixed}, a ratio of {number(affine.low / mixed.low)}"
             numbers += _noise(affine, mixed)
-            findings.append(Finding(f"this machine with {backend}", affine.below(mixed), numbers))
+            findings.append(Finding(f"this machine with {backend}", faster(affine, mixed), numbers))
     return judge(
         "P8",
         "Point multiplication is faster in affine than in mixed coordinates (in the paper, with "

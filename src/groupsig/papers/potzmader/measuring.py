@@ -13,9 +13,10 @@ METHOD = (
     "BigInteger and custom. They are not those arithmetics.",
     f"The series “{TUNED}” is groupsig's default, with its tables built beforehand.",
     "All cases are timed in turns, after a warm-up call, with a new message each time and no "
-    "revocation. The first signatures and the last of each series are verified.",
-    "With --quick there are few samples. textbook then leaves out precomputation, and memory at "
-    "2048 bits.",
+    "revocation. The last signature of each series is verified, as is that of the warm-up.",
+    "With --quick there are few samples. The two RSA-type schemes then have no warm-up call where "
+    "they have no tables, and so nothing to warm. textbook leaves out precomputation, and memory "
+    "at 2048 bits.",
     "ECC-DAA runs as one party, without a TPM. It and Canard et al. sign under a constant linking "
     "base, as the paper's full precomputation does.",
     "Table 5's eight schemes are timed in a round of their own, on one backend, with its fastest "

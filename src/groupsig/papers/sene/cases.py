@@ -49,13 +49,6 @@ class Case(NamedTuple):
 CASES = tuple(Case(scheme, count) for count in COUNTS for scheme in SCHEMES)
 
 
-def as_paper(name: str | None = None) -> algebra.Backend:
-    """Algorithms 1 to 3: double-and-add in extended coordinates, one term at a time."""
-    return algebra.backend(
-        name, tables=False, coordinates="mixed", method="double-and-add", products="separate"
-    )
-
-
 def printed(figure: int, kind: str) -> dict[Case, float]:
     """The values of one kind that the text gives for a figure."""
     return {

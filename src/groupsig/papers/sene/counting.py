@@ -14,7 +14,8 @@ from groupsig.algebra.backends.select import integers
 from groupsig.algebra.backends.textbook import PrimeField
 from groupsig.core.randomness import seeded
 from groupsig.core.tracing import trace
-from groupsig.papers.sene.cases import CASES, PAPER_SIZES, as_paper
+from groupsig.papers.planning import double_and_add
+from groupsig.papers.sene.cases import CASES, PAPER_SIZES
 
 PARTS = {
     "issue, issuer": ("issue", "Issuer"),
@@ -51,7 +52,7 @@ class _Counting(ExtendedEdwards):
     """Algorithms 2 and 3, with a count of their calls."""
 
     def __init__(self) -> None:
-        super().__init__(PrimeField(Edwards25519.p, integers(as_paper())), Edwards25519.d)
+        super().__init__(PrimeField(Edwards25519.p, integers(backend())), Edwards25519.d)
         self.calls: Counter[str] = Counter()
 
     def add(self, P1: Raw, P2: Raw) -> Raw:
@@ -67,7 +68,7 @@ class _Counting(ExtendedEdwards):
 def point_operations(method: Method) -> tuple[float, float]:
     """The mean doublings and additions in multiplying by a scalar of exactly BITS bits."""
     law, rng = _Counting(), seeded(7)
-    P, arithmetic = law.load(Edwards25519().generator.xy), backend(as_paper(), method=method)
+    P, arithmetic = law.load(Edwards25519().generator.xy), backend(double_and_add(), method=method)
     for _ in range(SCALARS):
         combine(law, [(P, rng.between("k", 2 ** (BITS - 1), 2**BITS))], arithmetic)
     return law.calls["doublings"] / SCALARS, law.calls["additions"] / SCALARS

@@ -1,28 +1,32 @@
 """Claims S1 to S8. Counts come from traces, and the rest from the "as the paper did" series."""
 
 import math
+import re
 from collections.abc import Callable, Iterable
 from statistics import fmean
 
 import pandas as pd
 
 from groupsig.papers import native, published
+from groupsig.papers.comparing import Time
 from groupsig.papers.planning import AS_PAPER
 from groupsig.papers.sene import counting
 from groupsig.papers.sene.cases import CASES, COUNTS, I2PA, NAME, SCHEMES, Case, printed
 from groupsig.papers.sene.plan import COORDINATES, MULTIPLICATION, NATIVE
 from groupsig.papers.sene.summarising import memory, summary, times
-from groupsig.papers.sene.tables import Means, idemix_ratio, means
-from groupsig.papers.verdicts import Finding, every, judge
+from groupsig.papers.sene.tables import idemix_ratio, means
+from groupsig.papers.verdicts import Finding, every, faster, judge, not_counted, subject, with_gaps
 from groupsig.report.content import Claim
 from groupsig.report.formats import number
 
+Means = dict[Case, Time]  # or, of memory, in MB
 Test = Callable[..., tuple[bool | None, str]]
 """It is given one series' means in each of the tables that the claim is about."""
 
 _SIMILAR = 2  # the paper says "nearby", and gives no threshold
 _FOR_EACH = "for 1, 5 and 10 attributes"
-_WORDS = {True: "it would hold", False: "it would not hold", None: "undecided"}
+_AS_PAPER = re.compile(rf", {AS_PAPER}( \[.*\])?$")  # a label may end with its file's name
+_SEES_MEMORY = "textbook"  # tracemalloc does not see what another backend's library allocates
 
 
 def claims(timings: pd.DataFrame) -> list[Claim]:
@@ -53,7 +57,8 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
             "I2PA is a little faster than U-Prove, in issuance and in verification.",
             [issue, bare],
             _i2pa_is_faster,
-            f"This is about {I2PA}, which is no evidence for or against the published scheme.",
+            f"This is about {I2PA}, which is no evidence for or against the published scheme. The "
+            "paper does not say how much “a little” is, so any margin beyond the noise counts.",
             counted=[_fewer_multiplications()],
         ),
         _judged(
@@ -69,25 +74,27 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
             _memory_is_similar,
             f"“Similar” is taken as within a factor of {_SIMILAR}. Peaks of Python's allocations "
             "are not readings of a Java heap, so this tests the claim only loosely.",
+            only_on=_SEES_MEMORY,
         ),
         _s6(found),
         _s7(),
         _s8(),
     ]
-    return [_natively(s1, found, "issue", 7), _natively(s2, found, "verify_bare", 8), *others]
+    judged = [_natively(s1, found, "issue", 7), _natively(s2, found, "verify_bare", 8), *others]
+    return with_gaps(judged, "S1 S2 S3 S4 S5 S6", found, NAME)
 
 
 def _natively(claim: Claim, found: pd.DataFrame, operation: str, figure: int) -> Claim:
     """Idemix against U-Prove alone, both before and after, since no library has I2PA's curve."""
-    outcomes = []
+    tests: list[Finding | None] = []
     for way in native.both_ways(found[found["metric"] == "time"], NAME, NATIVE) or ():
-        of = next(iter(means(times(way, operation)).values()), {})
-        of |= {Case("i2pa", n): of.get(Case("uprove", n), 0.0) for n in COUNTS}
-        outcomes.append(_slower_by(figure, "U-Prove")(of))
+        of = next(iter(_means(times(way, operation)).values()), {})
+        of |= {Case("i2pa", n): mean for (scheme, n), mean in of.items() if scheme == "uprove"}
+        tests.append(Finding(NATIVE.label, *_slower_by(figure, "U-Prove")(of)))
     return native.beside(
         claim,
         NATIVE,
-        outcomes,
+        tests,
         "No native library here has edwards25519. So U-Prove runs the same profile and key length "
         f"on P-256, for which OpenSSL has special code, and {I2PA} is left out.",
     )
@@ -100,17 +107,27 @@ def _judged(
     test: Test,
     *remarks: str,
     counted: Iterable[Finding] = (),
+    only_on: str = "",
 ) -> Claim:
-    """The paper's own sizes decide. What any other series would say is a remark."""
-    by_table = [means(table) for table in tables]
+    """The paper's own method decides, on any device. What other series would say is a remark."""
+    by_table = [_means(table) for table in tables]
     findings, others = list(counted), []
     for series, origin in dict.fromkeys(key for of in by_table for key in of):
         holds, numbers = test(*(of.get((series, origin), {}) for of in by_table))
-        if origin == "measured" and series.endswith(AS_PAPER):
-            findings.append(Finding(series, holds, numbers))
+        if origin != "modelled" and _AS_PAPER.search(series) and only_on in series:
+            findings.append(Finding(subject(series, origin), holds, numbers))
         elif holds is not None:
-            others.append(f"On {series} ({origin}) {_WORDS[holds]}: {numbers}.")
-    return judge(id, claim, findings, *others, *remarks)
+            others.append(Finding(f"“{series}”, {origin}", holds, numbers))
+    return judge(id, claim, findings, *not_counted(others), *remarks)
+
+
+def _means(table: pd.DataFrame) -> dict[tuple[str, str], Means]:
+    """By series and origin, each case's mean with its standard error."""
+    errors = means(table.assign(value=table["error"]))
+    return {
+        key: {c: Time(v, v, error=errors.get(key, {}).get(c, math.nan)) for c, v in of.items()}
+        for key, of in means(table).items()
+    }
 
 
 def _listed(values: Iterable[float | None]) -> str:
@@ -118,11 +135,15 @@ def _listed(values: Iterable[float | None]) -> str:
     return f"{', '.join(first)} and {last}"
 
 
-def _slower_by(figure: int, than: str = "the slower of the two") -> Test:
+def _slower_by(figure: int, than: str = "the slower of the other two") -> Test:
     def test(of: Means) -> tuple[bool | None, str]:
-        found, limits = [idemix_ratio(of, n) for n in COUNTS], printed(figure, "ratio").values()
-        outcomes = [ratio and ratio >= limit for ratio, limit in zip(found, limits, strict=True)]
-        holds = every(None if outcome is None else bool(outcome) for outcome in outcomes)
+        found = [idemix_ratio({case: mean.low for case, mean in of.items()}, n) for n in COUNTS]
+        limits = printed(figure, "ratio").values()
+        holds = every(
+            faster(of[Case(scheme, n)], of[Case("idemix", n)], limit) if ratio else None
+            for n, ratio, limit in zip(COUNTS, found, limits, strict=True)
+            for scheme in ("i2pa", "uprove")
+        )
         return holds, f"Idemix takes {_listed(found)} times as long as {than}"
 
     return test
@@ -132,21 +153,22 @@ def _with_key_generation(issue: pd.DataFrame, setup: pd.DataFrame) -> str:
     keys, parts = means(setup), []
     for (series, origin), of in means(issue).items():
         if both := {c: of[c] + t for c, t in keys.get((series, origin), {}).items() if c in of}:
-            parts.append(f"{_listed(idemix_ratio(both, n) for n in COUNTS)} on {series}")
+            where = subject(series, origin) if _AS_PAPER.search(series) else f"“{series}”"
+            parts.append(f"{_listed(idemix_ratio(both, n) for n in COUNTS)} on {where}")
     if not parts:
         return ""
-    return f"With a new key inside each run, as the paper may have had, it is {'; '.join(parts)}."
+    ratios = "; ".join(parts)
+    return f"With a new key inside each run, as the paper may have had, the ratios are {ratios}."
 
 
 def _i2pa_is_faster(*operations: Means) -> tuple[bool | None, str]:
-    def ratio(of: Means, n: int) -> float | None:
-        i2pa, uprove = of.get(Case("i2pa", n)), of.get(Case("uprove", n))
-        return i2pa / uprove if i2pa and uprove else None
-
-    issue, bare = ([ratio(of, n) for n in COUNTS] for of in operations)
-    return every(None if r is None else r < 1 for r in issue + bare), (
-        f"{I2PA} takes {_listed(issue)} of U-Prove's time to issue, and {_listed(bare)} to verify"
-    )
+    outcomes, ratios = [], []
+    for of in operations:
+        pairs = [(of.get(Case("i2pa", n)), of.get(Case("uprove", n))) for n in COUNTS]
+        outcomes += [faster(a, b) if a and b else None for a, b in pairs]
+        ratios.append(_listed(a.low / b.low if a and b and b.low else None for a, b in pairs))
+    numbers = "{} takes {} of U-Prove's time to issue, and {} to verify".format(I2PA, *ratios)
+    return every(outcomes), numbers
 
 
 def _fewer_multiplications() -> Finding:
@@ -155,20 +177,21 @@ def _fewer_multiplications() -> Finding:
     pairs = [(list(part["i2pa"]), list(part["uprove"])) for part in (issuing, table["verify bare"])]
     holds = all(a < b for ours, theirs in pairs for a, b in zip(ours, theirs, strict=True))
     issue, bare = (f"{_listed(ours)} against {_listed(theirs)}" for ours, theirs in pairs)
-    return Finding("a trace", holds, f"multiplications are {issue} to issue, and {bare} to verify")
+    numbers = f"{I2PA} against U-Prove, {issue} multiplications to issue, and {bare} to verify"
+    return Finding("a trace", holds, numbers)
 
 
 def _under_the_bound(of: Means) -> tuple[bool | None, str]:
     bounds = printed(7, "under")
-    holds = every(of[case] < bound if case in of else None for case, bound in bounds.items())
-    slowest = max((of[case] for case in bounds if case in of), default=None)
+    holds = every(of[case].low < bound if case in of else None for case, bound in bounds.items())
+    slowest = max((of[case].low for case in bounds if case in of), default=None)
     return holds, f"the slowest mean is {number(slowest)} ms" if slowest else "neither is known"
 
 
 def _memory_is_similar(*parties: Means) -> tuple[bool | None, str]:
-    if not all(of.get(case) for of in parties for case in CASES):
+    if not all(case in of and of[case].low for of in parties for case in CASES):
         return None, "not every scheme, party and number of attributes is known"
-    threes = [[of[Case(scheme, n)] for scheme in SCHEMES] for of in parties for n in COUNTS]
+    threes = [[of[Case(scheme, n)].low for scheme in SCHEMES] for of in parties for n in COUNTS]
     spread = max(max(three) / min(three) for three in threes)
     average = dict(zip(SCHEMES, map(fmean, zip(*threes, strict=True)), strict=True))
     averages = ", ".join(f"{SCHEMES[name]} {number(1000 * mb)} kB" for name, mb in average.items())
@@ -179,22 +202,31 @@ def _memory_is_similar(*parties: Means) -> tuple[bool | None, str]:
 def _s6(found: pd.DataFrame) -> Claim:
     own = found[(found["origin"] == "measured") & (found["operation"] == MULTIPLICATION)]
     findings = []
-    for (metric, series), rows in own.groupby(["metric", "series"], sort=False):
-        if len(rows) != len(COORDINATES):
+    for series, rows in own.groupby("series", sort=False):
+        where = subject(str(series), "measured")
+        timed, weighed = (_extended_and_affine(rows, metric) for metric in ("time", "memory"))
+        if not timed:
             continue
-        affine, extended = (
-            rows.loc[rows["params"].str.contains(name), "value"].item() for name in COORDINATES
-        )
-        timed = metric == "time"
-        scale, unit = (1, "ms") if timed else (1000, "kB")
-        numbers = (
-            f"a {MULTIPLICATION} takes {number(scale * extended)} {unit} in extended coordinates, "
-            f"and {number(scale * affine)} {unit} in affine ones"
-        )
-        holds = bool(extended < affine if timed else extended > affine)
-        findings.append(Finding(f"{series} ({metric})", holds, numbers))
+        numbers = f"a {MULTIPLICATION} takes {timed[0]} extended and {timed[1]} affine"
+        larger = None
+        if weighed and _SEES_MEMORY in where:
+            larger = weighed[0].low > weighed[1].low
+            numbers += ", in {} kB and {} kB".format(*(number(1000 * mb.low) for mb in weighed))
+        else:
+            numbers += "; its memory is not known on this backend"
+        findings.append(Finding(where, every([faster(*timed), larger]), numbers))
     claim = "Extended coordinates are faster than affine ones, but use more memory."
-    return judge("S6", claim, findings, varying="backend or quantity")
+    return judge("S6", claim, findings)
+
+
+def _extended_and_affine(rows: pd.DataFrame, metric: str) -> tuple[Time, Time] | None:
+    found = {
+        name: Time(row["value"], row["value"], error=row["error"])
+        for row in rows[rows["metric"] == metric].to_dict("records")
+        for name in COORDINATES
+        if name in row["params"]
+    }
+    return (found["extended"], found["affine"]) if len(found) == len(COORDINATES) else None
 
 
 def _s7() -> Claim:

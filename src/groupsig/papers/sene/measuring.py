@@ -19,9 +19,10 @@ METHOD = (
     "issuer's signature alone: “bare”. A real showing, with every attribute hidden, is beside it.",
     "Memory is measured in runs of its own. It is the peak of Python's allocations during a "
     "party's step, by tracemalloc, above what was held before. It is taken on textbook, because "
-    "tracemalloc does not see GMP's own allocations.",
-    "With --quick there are few samples. Key generation and today's sizes are left out, and "
-    "textbook's times and memory are taken only of what the paper measured.",
+    "tracemalloc does not see GMP's own allocations. On any other --backend it decides nothing.",
+    "With --quick there are few samples, and issuance is warmed up only by setting its case up. "
+    "Key generation and today's sizes are left out, and textbook's times and memory are taken "
+    "only of what the paper measured.",
 )
 DEPARTURES = (
     "The code is Python and not Java, and all parties run in one process. The paper's times appear "

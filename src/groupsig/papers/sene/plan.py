@@ -1,13 +1,24 @@
 """What is measured for this paper. The standard library is enough to import this."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from groupsig import algebra, bench, schemes
 from groupsig.bench.credentials import CredentialWorkload
 from groupsig.core.randomness import seeded
-from groupsig.papers.planning import AS_PAPER, TUNED, Cases, Native, Round, Tasks
+from groupsig.papers import planning
+from groupsig.papers.planning import (
+    AS_PAPER,
+    SAMPLES_ONLY,
+    TUNED,
+    Cases,
+    Native,
+    Round,
+    Tasks,
+    double_and_add,
+)
 from groupsig.papers.sene.cases import (
     CASES,
     NAME,
@@ -16,7 +27,6 @@ from groupsig.papers.sene.cases import (
     TODAY,
     TODAY_SIZES,
     Case,
-    as_paper,
     attributes_text,
     group_label,
 )
@@ -40,55 +50,62 @@ def rounds(
     *, runs: int | None = None, quick: bool = False, backend: str | None = None
 ) -> list[Round]:
     """Time on each arithmetic; then memory, on the one whose allocations Python can see."""
-    installed = algebra.installed_backends()
-    names = [backend] if backend else [n for n in ("textbook", "gmpy2") if n in installed]
-    algebra.Edwards25519(backend)  # refuses a backend that lacks the curve
-    fastest = algebra.backend(backend, tables=True, coordinates="mixed", method="fastest")
+    names = planning.backends(backend)
 
     def nine(label: str, arithmetic: algebra.Backend, operations: tuple[str, ...]) -> Cases:
         sizes = TODAY_SIZES if TODAY in label else PAPER_SIZES
         samples = _RUNS.get(arithmetic.name, _USUAL_RUNS)[quick]
         label = f"{arithmetic.name}, {label}"
+        made = partial(_tasks, label=label, arithmetic=arithmetic, runs=samples, quick=quick)
         return {
-            f"{group_label(*case)} on {label}": partial(
-                _tasks, case, sizes[case.scheme], label, arithmetic, operations, samples
+            f"{group_label(*case)} on {label}": cache(
+                partial(made, case, sizes[case.scheme], operations)
             )
             for case in CASES
         }
 
-    def multiplications(name: str) -> Cases:
-        return {f"multiplications on {name}": partial(_multiplications, name, _USUAL_RUNS[quick])}
-
-    timed: Cases = {}
+    own: dict[str, Cases] = {}
     for name in names:
+        operations: tuple[str, ...] = _WITH_SHOWING if quick else (*_WITH_SHOWING, "setup")
         if quick and name == "textbook" and len(names) > 1:  # only what a verdict rests on
-            timed |= nine(AS_PAPER, as_paper(name), _IN_THE_PAPER)
-        else:
-            timed |= nine(AS_PAPER, as_paper(name), (*_WITH_SHOWING, *(() if quick else ["setup"])))
-        timed |= multiplications(name)
+            operations = _IN_THE_PAPER
+        own[name] = nine(AS_PAPER, double_and_add(name), operations)
+        own[name][f"single multiplications on {name}"] = cache(
+            partial(_multiplications, name, _USUAL_RUNS[quick])
+        )
+    timed = {title: make for cases in own.values() for title, make in cases.items()}
     if not quick:  # its nine keys' tables take longer to build than a quick run's samples
-        timed |= nine(f"{TODAY}, {TUNED}", replace(fastest, products="joint"), _WITH_SHOWING)
+        timed |= nine(f"{TODAY}, {TUNED}", planning.tuned(backend), _WITH_SHOWING)
     if NATIVE.wanted(backend):
         timed[f"U-Prove on {NATIVE.label}"] = partial(_native_tasks, _USUAL_RUNS[quick])
 
-    plain, operations = as_paper(names[0]), (*_IN_THE_PAPER, *(() if quick else ["verify"]))
-    weighed = nine(AS_PAPER, plain, operations) | multiplications(plain.name)
+    weigh = (*_IN_THE_PAPER, *(() if quick else ["verify"]))
+    weighed: Cases = {
+        title: partial(_already_timed, make, (*weigh, MULTIPLICATION))
+        for title, make in own[names[0]].items()
+    }
     found = [
-        Round(timed, {"runs": runs, "warmup": 1, "traced_runs": 0, "check_every": 25}),
+        Round(timed, {"runs": runs, **SAMPLES_ONLY}),
         Round(weighed, {"memory": True, "runs": min(runs or 2, _MEMORY_RUNS[quick])}),
     ]
     if not quick:
-        found.append(Round(nine(TODAY, plain, operations), {"memory": True, "runs": 1}))
+        today = nine(TODAY, double_and_add(names[0]), weigh)
+        found.append(Round(today, {"memory": True, "runs": 1}))
     return found
+
+
+def _already_timed(make: Callable[[], Tasks], operations: tuple[str, ...]) -> Tasks:
+    return [replace(task, warm=True) for task in make() if task.operation in operations]
 
 
 def _tasks(
     case: Case,
     params: str | ParameterSet,
+    operations: tuple[str, ...],
     label: str,
     arithmetic: algebra.Backend,
-    operations: tuple[str, ...],
     runs: int,
+    quick: bool = False,
 ) -> Tasks:
     workload = case.workload(params, arithmetic)
     name = {
@@ -97,7 +114,10 @@ def _tasks(
         "implementation": label,
         "note": f"{SCHEMES[case.scheme]}; {arithmetic.label}; variant {workload.scheme.variant}",
     }
-    tasks = [replace(workload.task(operation, **name), runs=runs) for operation in operations]
+    tasks = [  # the workload has issued one credential, which will do for a quick run's warm-up
+        replace(workload.task(operation, **name), runs=runs, warm=quick and operation == "issue")
+        for operation in operations
+    ]
     return [_primes_given(t, workload) if t.operation == "setup" else t for t in tasks]
 
 
@@ -105,12 +125,12 @@ def _native_tasks(runs: int) -> Tasks:
     """The paper's profile of U-Prove and its 160-bit key, with nothing changed but the curve."""
     usual = schemes.scheme("uprove", PAPER_SIZES["uprove"]).params
     params = replace(usual, name=f"{NATIVE.curve}-160", group=NATIVE.curve)
-    arithmetic = NATIVE.like(as_paper())
+    arithmetic = NATIVE.like(double_and_add())
     return [
         task
         for case in CASES
         if case.scheme == NATIVE.scheme
-        for task in _tasks(case, params, NATIVE.label, arithmetic, _IN_THE_PAPER, runs)
+        for task in _tasks(case, params, _IN_THE_PAPER, NATIVE.label, arithmetic, runs)
     ]
 
 
@@ -130,10 +150,11 @@ def _primes_given(
 
 def _multiplications(name: str, runs: int) -> Tasks:
     """One multiplication in each kind of coordinates: for claim S6."""
+    algebra.Edwards25519(name)  # refuses a backend that lacks the curve
     oracle, rng = algebra.Edwards25519(algebra.backend(tables=False)).generator, seeded(6)
 
     def task(label: str, coordinates: algebra.backends.Coordinates) -> bench.Task[int, Any]:
-        P = algebra.Edwards25519(replace(as_paper(name), coordinates=coordinates)).generator
+        P = algebra.Edwards25519(replace(double_and_add(name), coordinates=coordinates)).generator
         return bench.Task(
             operation=MULTIPLICATION,
             params=f"edwards25519, {label} coordinates",

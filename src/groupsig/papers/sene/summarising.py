@@ -19,7 +19,8 @@ def summary(*rows: pd.DataFrame, aliases: Aliases = None) -> pd.DataFrame:
 
     `value` is the mean, unless `stat` says otherwise. `low` and `high` are the minimum and the
     maximum; without a value, whatever bounds the mean. `share` is the per cent of runs at or above
-    the mean, where single runs are known. `attributes` is read from the series' labels.
+    the mean, where single runs are known, and `error` is the mean's standard error. `attributes`
+    is read from the series' labels.
     """
     every = pd.concat(rows, ignore_index=True)
     if "share" in every:  # a summary already
@@ -53,7 +54,7 @@ def summary(*rows: pd.DataFrame, aliases: Aliases = None) -> pd.DataFrame:
     unusual &= found["group"].notna() & ~found["series"].astype(str).str.contains(TODAY)
     found["series"] = found["series"].mask(unusual, found["series"] + " (" + size.fillna("") + ")")
     columns = ["metric", "series", "group", "attributes", "origin", *_CANONICAL, *FIGURES, "share"]
-    return found[[*columns, *PROVENANCE]].reset_index(drop=True)
+    return found[[*columns, "error", *PROVENANCE, "note"]].reset_index(drop=True)
 
 
 def _statistics(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
@@ -68,6 +69,7 @@ def _statistics(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
         stat=stat.mask(mean.isna() & median.notna(), "median"),
         value=value / size,
         deviation=float("nan"),  # the paper shows the extremes instead
+        error=found["stddev"] / found["n"].astype(float) ** 0.5 / size,
         low=found["min"].fillna(found["low"].where(value.isna())) / size,
         high=found["max"].fillna(found["high"].where(value.isna())) / size,
         unit=unit,
