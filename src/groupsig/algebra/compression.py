@@ -2,10 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
+from groupsig.algebra.backends.law import Raw
 from groupsig.core.errors import DecodeError
 
 if TYPE_CHECKING:
     from groupsig.algebra.curves import CurveGroup, Point
+
+# By the spare bits that are used: the flags' mask, then the columns of the table below.
+_FLAGS = {3: (0xE0, 0x80, 0xC0, 0x20), 2: (0xC0, 0x00, 0x80, 0x40), 0: (0xFF, 0x02, 0x00, 0x01)}
 
 
 class Compressed:
@@ -27,13 +31,8 @@ class Compressed:
         self._group = group
         spare = 8 * group._width - group.p.bit_length()
         self._flag_byte = spare < 2
-        self._mask, self._point, self._identity, self._sign = (
-            (0xFF, 0x02, 0x00, 0x01)
-            if self._flag_byte
-            else (0xC0, 0x00, 0x80, 0x40)
-            if spare == 2
-            else (0xE0, 0x80, 0xC0, 0x20)
-        )
+        flags = _FLAGS[0 if self._flag_byte else min(spare, 3)]
+        self._mask, self._point, self._identity, self._sign = flags
         self.size = group.size // 2 + self._flag_byte
 
     def encode(self, P: "Point") -> bytes:
@@ -57,13 +56,18 @@ class Compressed:
             return group.identity
         if flags & ~self._sign != self._point:
             raise DecodeError(f"the flags {flags:#04x} are not those of a compressed point")
-        law = group._affine
-        P = law.lift(group._coordinate(group._split(rest[self._flag_byte :])[::-1]))
+        x = group._coordinate(group._split(rest[self._flag_byte :])[::-1])
+        P = group._law.decompress(data) or self._lift(x, bool(flags & self._sign))
+        return group._member(P)
+
+    def _lift(self, x: Raw, negative: bool) -> Raw:
+        group, affine = self._group, self._group._affine
+        P = affine.lift(x)
         if P is None:
             raise DecodeError(f"no point on the curve of {group} has this x")
-        if self._is_negative(law.dump(P)[1]) != bool(flags & self._sign):
-            P = law.negate(P)
-        return group._member(P)
+        if self._is_negative(affine.dump(P)[1]) != negative:
+            P = affine.negate(P)
+        return group._law.adopt(P)
 
     def _is_negative(self, y: Any) -> bool:
         if self._flag_byte:

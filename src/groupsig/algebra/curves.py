@@ -170,11 +170,10 @@ class CurveGroup(Group[Point]):
         P = self._coordinate(x), self._coordinate(y)
         if not self._affine.contains(P):
             raise DecodeError(f"the point is not on the curve of {self}")
-        return self._member(P)
+        return self._member(self._law.adopt(P))
 
     def _member(self, P: Raw) -> Point:
         """A point of the curve as an element, if it is in the group."""
-        P = self._law.adopt(P)
         if self.cofactor != 1 and not self._law.in_subgroup(P, self.q):
             raise DecodeError(f"the point is on the curve of {self}, but outside its subgroup")
         return self._wrap(P)

@@ -76,10 +76,16 @@ class CubicField(PrimeField):
         return bool(self.t_p != t == self.frobenius(self.frobenius(self.t_p)))
 
     def _conjugates(self, x: Fp3) -> tuple[Fp3, Raw]:
-        """x^(p + p²), and x times that: the norm, which lies in Fp."""
-        first = self.frobenius(x)
-        others = first * self.frobenius(first) % self.p
-        return others, (x * others).a % self.p
+        """x^(p + p²), and x times that: the norm, which lies in Fp.
+
+        These are a column of the adjugate, and the determinant, of the matrix (x, x·t, x·t²).
+        """
+        (c0, c1, c2), p = self.cubic, self.p
+        a, b, c = x.a, x.b, x.c
+        d, e, f = -c0 * c % p, (a - c1 * c) % p, (b - c2 * c) % p
+        g, h, i = -c0 * f, d - c1 * f, e - c2 * f
+        others = Fp3((e * i - h * f) % p, (h * c - b * i) % p, (b * f - e * c) % p, self)
+        return others, (a * others.a + d * others.b + g * others.c) % p
 
     def _invert(self, x: Fp3, p: Raw) -> Raw:
         others, norm = self._conjugates(x)

@@ -31,9 +31,9 @@ class AffineEdwards(Law):
         (x1, y1), (x2, y2), p = P1, P2, self.p
         t = self.d * x1 * x2 * y1 * y2 % p
         shared = self.field.invert((1 + t) * (1 - t) % p, p)  # never zero, as d is not a square
-        return (x1 * y2 + x2 * y1) * (1 - t) * shared % p, (y1 * y2 + x1 * x2) * (
-            1 + t
-        ) * shared % p
+        x3 = (x1 * y2 + x2 * y1) * (1 - t) * shared % p  # divided by 1 + t
+        y3 = (y1 * y2 + x1 * x2) * (1 + t) * shared % p  # divided by 1 - t
+        return x3, y3
 
     def double(self, P: Raw) -> Raw:
         return self.add(P, P)

@@ -98,6 +98,10 @@ class PointLaw(Law):
         """Is this point of the curve in the group of order q?"""
         return self.is_identity(self.multiply(P, q))
 
+    def decompress(self, data: bytes) -> Raw | None:
+        """The point with these compressed bytes, if a library finds it. Its order is unchecked."""
+        return None
+
     def hash(self, msg: bytes, dst: bytes) -> Raw | None:
         """The curve's RFC 9380 hash, if a library computes it."""
         return None
