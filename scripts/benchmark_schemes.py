@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from groupsig import algebra, bench
-from groupsig.algebra.backends import LIBRARIES, is_installed
+from groupsig.algebra.backends import is_installed
 from groupsig.bench import yardstick
 from groupsig.bench.credentials import VALUES
 from groupsig.bench.overview import overview
@@ -168,8 +168,7 @@ def _plain_groups() -> Iterator[Task]:
 
 def _pairing_groups(names: Sequence[str]) -> Iterator[Task]:
     for curve in map(algebra.pairing_curve, names):
-        having = algebra.installed_backends(curve)
-        for backend in (name for name in LIBRARIES if name in having):
+        for backend in algebra.installed_backends(curve):
             groups = algebra.PairingGroups(curve, backend)
             P, Q = 7 * groups.P1, 7 * groups.P2
             powers = partial(_powers, curve.name, backend)

@@ -3,17 +3,22 @@
 import pickle
 import subprocess
 import sys
-from functools import cache
-from itertools import product
+from contextlib import nullcontext
+from functools import cache, partial
+from itertools import permutations, product
 
 import pytest
 
 import groupsig
 from groupsig import algebra, schemes
 from groupsig.algebra import (
+    PAIRING_CURVES,
     CurveGroup,
+    Edwards25519,
     ModularGroup,
     PairingGroups,
+    Point,
+    PrimeSubgroup,
     curve,
     demo_safe_primes,
     eager_tables,
@@ -21,7 +26,7 @@ from groupsig.algebra import (
     pairing_curve,
 )
 from groupsig.algebra.backends import is_installed
-from groupsig.core.errors import DecodeError, Unsupported
+from groupsig.core.errors import DecodeError, ParameterError, Unsupported
 
 N = demo_safe_primes(257)[0] * demo_safe_primes(257)[1]
 METHODS = ("double-and-add", "naf", "sliding-window", "fastest")
@@ -32,11 +37,15 @@ def on(name, *values):
     return pytest.param(name, *values, marks=absent)
 
 
-PAIRINGS = [("gmpy2", "bls12-381"), ("arkworks", "bls12-381")]
+PAIRINGS = [*(("gmpy2", label) for label in PAIRING_CURVES), ("arkworks", "bls12-381")]
 PAIRINGS += [("py_ecc", "bls12-381"), ("py_ecc", "alt-bn128")]
 GROUPS = [on(name, f"{label} {side}") for name, label in PAIRINGS for side in ("G1", "G2", "GT")]
-GROUPS += [on("gmpy2", f"pbc-d159 {side}") for side in ("G1", "G2", "GT")]
-GROUPS += [on("petlib", kind) for kind in ("residues", "p224", "p256")]
+GROUPS += [
+    on(name, kind)
+    for name in ("gmpy2", "petlib")
+    for kind in ("residues", "subgroup", "p224", "p256")
+]
+GROUPS += [on("gmpy2", kind) for kind in ("iso160", "toy", "edwards25519")]
 
 
 @cache
@@ -48,6 +57,13 @@ def pairing_value(label):
 def generator(kind, choice):
     if kind == "residues":
         return ModularGroup(N, choice).element(3)
+    if kind == "subgroup":
+        p = demo_safe_primes(257)[0]
+        return PrimeSubgroup(p, p // 2, choice).lift(3)
+    if kind == "edwards25519":
+        return Edwards25519(choice).generator
+    if kind == "iso160":
+        return CurveGroup(curve(kind), choice).hash(b"", b"generator")
     if " " not in kind:
         return CurveGroup(curve(kind), choice).generator
     label, side = kind.split()
@@ -69,19 +85,31 @@ def operations(g):
         group.product((x, 0), (one, 7)),
         group.product((x, 5), (x, -5)),
         group.product((x, 3**150), (g, -(5**20)), (one, 3**150), (x, 1)),
+        group.product(*[(x, 3**150), (g, 2**130), (x, -7), (g, -(7**80)), (x, 1)]),
         x.fixed(40) ** (2**70 - 1),
         x.fixed(40) ** -(2**33),
         pickle.loads(pickle.dumps(x)),
         group.decode(bytes(x)),
         group.decode(bytes(one)) * x,
     ]
+    rng, lifted = groupsig.seeded(1), []
+    if isinstance(g, Point):
+        values += [-x, -one, x + g, x - g, x - x, 3 * x]
     if isinstance(group, CurveGroup):
         codec = group.compressed
         values += [codec.decode(codec.encode(P)) for P in (x, -x, one)]
-        values += [
-            group.hash(b"\0message", b"long" * 70),
-            group.random_point(groupsig.seeded(1), "P"),
-        ]
+        values += [group.hash(b"\0message", b"long" * 70), group.hash(b"", b"t" * 255)]
+        values += [group.random_point(rng, "P"), group.point(*x.xy)]
+        lifted = [group.lift_x(x.xy[0])]
+    elif isinstance(group, Edwards25519):
+        lifted = [group.lift(bytes([y]) + bytes(31)) for y in range(6)]
+    elif isinstance(group, PrimeSubgroup):
+        lifted = [group.lift(value) for value in (0, 1, 2, -1, -2, N)]
+    elif isinstance(group, ModularGroup):
+        values += [group.random_square(rng, "z"), group.element(N - 1)]
+    if isinstance(group, ModularGroup):
+        values += [x.squared(), group.element(int(x))]
+    values += [one if value is None else value for value in lifted]
     return [(bytes(value), value.is_identity, hash(value)) for value in values]
 
 
@@ -103,10 +131,32 @@ def test_operations_and_edge_values(name, kind):
 def test_options_change_no_result(name, kind):
     k, l = 2**20 + 12345, -777
     value = generator(kind, "textbook") ** (k + 3 * l)
-    for method, joint in product(METHODS, ("joint", "separate")):
-        choice = algebra.backend(name, method=method, products=joint)
-        g = generator(kind, choice)
-        assert g.group.product((g, k), (g**3, l)) == value, choice.label
+    choices = [{"method": m, "products": p} for m, p in product(METHODS, ("joint", "separate"))]
+    choices += [{"tables": False}] + [{"tables": True}] * (name != "py_ecc" or "G1" in kind)
+    for options in choices:
+        g = generator(kind, algebra.backend(name, **options)).fixed()
+        with eager_tables() if "tables" in options else nullcontext():
+            assert g.group.product((g, k), (g**3, l)) == value, options
+
+
+@pytest.mark.parametrize("side", ["G1", "G2"])
+@pytest.mark.parametrize("name", [on("arkworks")])
+def test_scalars_at_the_edges_of_a_split(name, side):
+    x, plain = (generator(f"bls12-381 {side}", b) ** 5 for b in (name, "gmpy2"))
+    z = -pairing_curve("bls12-381").z
+    halves = [0, 1, z, z * z - 2, int("7" * 32, 16), int("8" * 32, 16), 2**124 - 1]
+    for k in [z * z - 1, *(k1 + k2 * z * z for k1, k2 in product(halves, repeat=2))]:
+        assert x**k == plain**k
+    for k, l in product(halves[1:], repeat=2):
+        assert x.group.product((x, k), (x, -l)) == plain ** (k - l)
+
+
+def test_elements_mix_across_coordinates():
+    for kind in ("edwards25519", "p256"):
+        choices = (algebra.backend("gmpy2", coordinates=c) for c in ("affine", "mixed"))
+        for g, h in permutations(generator(kind, choice) for choice in choices):
+            with eager_tables():
+                assert g + h == g.group.product((h, 3), (g, -1)) == 2 * g
 
 
 def verdict(decode, data):
@@ -141,7 +191,9 @@ def test_pairings(name, label):
         mixed = e * groups.GT.decode(bytes(pairing_value(label)))
         return [bytes(v) for v in (e, mixed, e / e, groups.pair(O1, Q), groups.pair(P, O2))]
 
-    assert values(algebra.backend(name, products="joint")) == values("textbook")
+    expected = values("textbook")
+    for products in ("joint", "separate"):
+        assert values(algebra.backend(name, products=products)) == expected
 
 
 def run_through(scheme):
@@ -160,10 +212,11 @@ def run_through(scheme):
 
 
 def runnable():
-    """arkworks on every pairing scheme, and petlib on every other that has a small set for it."""
-    cases = [on("petlib", "uprove", "p256")]
+    """Every scheme on gmpy2, and on a library that has a small set for it. py_ecc is slow."""
+    cases = [on("petlib", "uprove", "p256"), on("py_ecc", "bls", "bls12-381")]
     for name in schemes.names():
         sets = groupsig.scheme(name).parameter_sets
+        cases.append(on("gmpy2", name, "toy"))
         if "bls12-381" in sets:
             cases.append(on("arkworks", name, "bls12-381"))
         elif sets["toy"].groups_needed == ("residues",):
@@ -193,7 +246,7 @@ def test_one_key_gives_one_signature(name, scheme, params):
     tried.decode_public_key(bytes(manager.public_key)).verify(b"m", bytes(theirs))
 
 
-@pytest.mark.parametrize("name", [on("petlib"), on("arkworks"), on("py_ecc")])
+@pytest.mark.parametrize("name", [on("gmpy2"), on("petlib"), on("arkworks"), on("py_ecc")])
 def test_number_theory(name):
     numbers = [*range(-2, 600), 2047, 3215031751, 2**127 - 1, N, *demo_safe_primes(257)]
     assert [n for n in numbers if algebra.is_prime(n, backend=name)] == [
@@ -201,9 +254,18 @@ def test_number_theory(name):
     ]
     for a, m in ((-3, 20), (1, 2), (2**300 + 1, 2**64), (65537, N)):
         assert algebra.inverse(a, m, backend=name) == pow(a, -1, m)
-    assert algebra.safe_prime(groupsig.seeded(1), "p", 64, backend=name) == algebra.safe_prime(
-        groupsig.seeded(1), "p", 64, backend="textbook"
-    )
+
+    def found(backend):
+        rng = groupsig.seeded(1)
+        return (
+            algebra.safe_prime(rng, "p", 64, backend=backend),
+            algebra.random_prime(rng, "e", 2**300, 2**301, backend=backend),
+            [algebra.legendre(a, 2**127 - 1, backend=backend) for a in range(-9, 9)],
+        )
+
+    assert found(name) == found("textbook")
+    with pytest.raises(ParameterError, match="no inverse"):
+        algebra.inverse(-6, 9, backend=name)
 
 
 def test_the_default_depends_on_the_groups():
@@ -239,6 +301,12 @@ def test_a_group_refuses_such_a_backend_too():
         algebra.backend("py_ecc", coordinates="affine")
 
 
+@pytest.mark.parametrize("call", [installed_backends, partial(algebra.backend_for, "gmpy2")])
+def test_a_name_is_not_taken_for_its_curve(call):
+    with pytest.raises(ParameterError, match=r"pairing_curve\(NAME\).* not 'bls12-381'"):
+        call("bls12-381")
+
+
 def run_without(modules, script):
     block = f"import sys; sys.modules.update(dict.fromkeys({modules!r}))\nimport groupsig\n"
     done = subprocess.run([sys.executable, "-c", block + script], capture_output=True, text=True)
@@ -249,13 +317,17 @@ def run_without(modules, script):
 def test_without_the_extras():
     script = """
 print(groupsig.scheme("ecc-daa", "bls12-381").backend.name)
-for name in ("arkworks", "petlib"):
+for name, *scheme in (
+    ("arkworks", "bls"), ("petlib", "isshiki"), ("arkworks", "isshiki"), ("petlib", "bls")
+):
     try:
-        groupsig.scheme("ecc-daa", "bls12-381", backend=name)
+        groupsig.scheme(*scheme, backend=name)
     except groupsig.Unsupported as error:
         print(error)
 """
-    default, arkworks, petlib = run_without(["py_arkworks_bls12381", "petlib"], script).splitlines()
+    output = run_without(["py_arkworks_bls12381", "petlib"], script)
+    default, arkworks, petlib, *useless = output.splitlines()
+    assert ["does not have" in line and "pip" not in line for line in useless] == [True, True]
     assert default == "gmpy2"
     assert "`pip install py-arkworks-bls12381`, or use backend='gmpy2'" in arkworks
     assert "`pip install petlib`, with a C compiler" in petlib

@@ -79,3 +79,8 @@ def test_subgroup_holds_exactly_the_elements_of_its_order():
     assert G != ModularGroup(67)
     with pytest.raises(groupsig.ParameterError, match="divide p - 1"):
         PrimeSubgroup(67, 7)
+
+
+def test_lifting_does_not_pass_off_a_wrong_length_as_no_point():
+    with pytest.raises(groupsig.DecodeError, match="32 bytes, not 64"):
+        Edwards25519().lift(bytes(64))

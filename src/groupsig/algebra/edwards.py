@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from groupsig.algebra.backends import Backend, select
-from groupsig.algebra.backends.choice import backend_for
+from groupsig.algebra.backends.choice import EDWARDS, backend_for
 from groupsig.algebra.backends.edwards import AffineEdwards, ExtendedEdwards
 from groupsig.algebra.backends.law import Raw
 from groupsig.algebra.backends.textbook import PrimeField
@@ -39,7 +39,7 @@ class Edwards25519(Group[Point]):
     _law: AffineEdwards
 
     def __init__(self, backend: Backend | str | None = None) -> None:
-        backend = backend_for(backend, str(self))
+        backend = backend_for(backend, EDWARDS)
         kind = AffineEdwards if backend.coordinates == "affine" else ExtendedEdwards
         law = kind(PrimeField(self.p, select.integers(backend)), self.d)
         super().__init__(backend, law, str(self), self.p, self.q.bit_length())
@@ -54,8 +54,9 @@ class Edwards25519(Group[Point]):
 
         The trace does not count it.
         """
+        data = self._sized(data, self.size, "a point")
         try:
-            X = self._on_curve(self._split(self._sized(data, self.size, "a point"))[0])
+            X = self._on_curve(int.from_bytes(data))
         except DecodeError:
             return None
         P = self._wrap(self._law.multiply(X, 8))
@@ -84,7 +85,7 @@ class Edwards25519(Group[Point]):
         return self._law.load((p - x if odd else x, y))
 
     def __str__(self) -> str:
-        return "edwards25519"
+        return EDWARDS
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Edwards25519, (self.backend,)

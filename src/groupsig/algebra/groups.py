@@ -1,4 +1,7 @@
-"""What all groups and their elements share: equality, bytes, tables, products and the trace."""
+"""What all groups and their elements share: equality, bytes, tables, products and the trace.
+
+Members with an underscore handle raw values. They are shared within `algebra`, and not beyond it.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
@@ -174,12 +177,16 @@ class Group(ABC, Generic[E]):
             return x._raw
         if x._group != self:
             raise ParameterError(f"groups cannot be mixed: {x!r} is no element of {self}")
-        return x._raw if x._group.backend.name == self.backend.name else self._law.load(x._value)
+        return x._raw if self._shares_raw_form(x._group) else self._law.load(x._value)
 
     def _table_of(self, x: E) -> Table | None:
         """The table of x, if this group's backend can use it."""
-        usable = x._table and self.backend.tables and x._group.backend.name == self.backend.name
+        usable = x._table and self.backend.tables and self._shares_raw_form(x._group)
         return x._table if usable else None
+
+    def _shares_raw_form(self, equal: "Group[Any]") -> bool:
+        ours, theirs = self.backend, equal.backend
+        return ours.name == theirs.name and ours.coordinates == theirs.coordinates
 
     def _add(self, x: E, y: E) -> E:
         result = self._wrap(self._law.add(self._unwrap(x), self._unwrap(y)))

@@ -33,7 +33,7 @@ class PrimeSubgroup(ModularGroup):
 
     def lift(self, value: int) -> Residue | None:
         """value^((p-1)/q), or None if that is 0 or 1. The trace does not count it."""
-        y = self._law.multiply(self._law.load(value % self.p), (self.p - 1) // self.q)
+        y = self._law.multiply(self._law.load(index(value) % self.p), (self.p - 1) // self.q)
         return self._wrap(y) if y > 1 else None
 
     def random_square(self, rng: Rng, name: str) -> Residue:

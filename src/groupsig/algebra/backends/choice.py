@@ -3,10 +3,10 @@
 from typing import Any
 
 from groupsig.algebra.backends import LIBRARIES, Backend, backend, is_installed
-from groupsig.core.errors import Unsupported
+from groupsig.core.errors import ParameterError, Unsupported
 
-RESIDUES = "residues"
-"""Stands for a `ModularGroup` where a curve could be named."""
+RESIDUES, EDWARDS = "residues", "edwards25519"
+"""These stand for a `ModularGroup` and for `Edwards25519` where a curve could be given."""
 
 # The length of p, then z, b, u², ξ and the twist.
 _ALT_BN128 = (254, 4965661367192848881, 3, -1, (9, 1), "D")
@@ -32,36 +32,44 @@ def backend_for(choice: str | Backend | None, *groups: Any) -> Backend:
     """The chosen backend, if it has all these groups. For None, the fastest one that does."""
     if choice is None:
         return backend(next(name for name in LIBRARIES if _serves(name, groups)))
-    chosen = backend(choice)
-    for group in groups:
-        if not _serves(chosen.name, (group,)):
+    name = choice.name if isinstance(choice, Backend) else choice
+    for group in groups:  # first, so that nobody is told to install what would not help
+        if not _has(name, group):
             lacking = "modular groups" if group == RESIDUES else getattr(group, "name", group)
             others = " or ".join(map(repr, installed_backends(*groups)))
             raise Unsupported(
-                f"the {chosen.name} backend does not have {lacking}, only "
-                f"{_HAS_ONLY[chosen.name]}; use backend={others}"
+                f"the {name} backend does not have {lacking}, only {_HAS_ONLY[name]}; "
+                f"use backend={others}"
             )
-    return chosen
+    return backend(choice)
 
 
 def _serves(name: str, groups: tuple[Any, ...]) -> bool:
-    if name in _HAS_ONLY and not (groups and all(_has(name, group) for group in groups)):
-        return False
-    return is_installed(name)
+    has_them = all(_has(name, group) for group in groups) if groups else name not in _HAS_ONLY
+    return has_them and is_installed(name)
 
 
 def _has(name: str, group: Any) -> bool:
+    """Would the backend have this group, once installed?"""
     from groupsig.algebra.curves import Curve  # these modules build on this one
-    from groupsig.algebra.pairing_curves import BLS12Curve, BNCurve
+    from groupsig.algebra.pairing_curves import BLS12Curve, BNCurve, PairingCurve
 
+    if not isinstance(group, Curve | PairingCurve) and group not in (RESIDUES, EDWARDS):
+        raise ParameterError(
+            f"expected curve(NAME), pairing_curve(NAME), {RESIDUES!r} or {EDWARDS!r}, not {group!r}"
+        )
     if name in _PAIRINGS:
         return (
             isinstance(group, BNCurve | BLS12Curve)
             and (group.p.bit_length(), group.z, group.b, group.beta, group.xi, group.twist)
             in _PAIRINGS[name]
         )
-    if isinstance(group, Curve) and is_installed(name):
-        from groupsig.algebra.backends.openssl import named_curves
+    if name != "petlib":
+        return True
+    if not isinstance(group, Curve):
+        return bool(group == RESIDUES)
+    if not is_installed(name):  # only OpenSSL knows its curves
+        return True
+    from groupsig.algebra.backends.openssl import named_curves
 
-        return (group.p, group.a, group.b) in named_curves()
-    return bool(group == RESIDUES)
+    return (group.p, group.a, group.b) in named_curves()
