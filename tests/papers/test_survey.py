@@ -11,7 +11,8 @@ import pytest
 import groupsig
 from groupsig import bench, papers, schemes
 from groupsig.papers import survey
-from groupsig.papers.survey import bibliography, measuring
+from groupsig.papers.survey import bibliography, measuring, tables
+from groupsig.papers.survey.entries import Entry, Time, Timing
 from groupsig.report import folder
 from groupsig.schemes import registry
 from groupsig.schemes.bls import Bls
@@ -106,6 +107,7 @@ def test_a_list_gives_a_curve_and_credential_update_a_level_line(found):
         ({"strength_bits": 100}, "Unequal security levels.*100 bits: B; 128 bits: A"),
         ({"strength_bits": None}, "level not known: B"),
         ({"device": "a phone"}, "different machines"),
+        ({"source": "another table"}, "different sources"),
     ],
 )
 def test_only_an_unfair_comparison_is_flagged(other, caution):
@@ -251,3 +253,24 @@ def test_bad_input_stops_before_measuring(chosen, options, cause, no_measuring):
 
 def test_it_is_not_taken_for_a_paper():
     assert "survey" not in papers.names()
+
+
+def test_cells_for_a_median_an_unknown_level_and_a_list_alone():
+    median = Timing(Time(1.5, 1.5, "median"), 3, 0.2)
+    entry = Entry(title="A", origin="imported", source="a file", times={"sign": median})
+    cells = row(tables.times([replace(entry, strength=schemes.Strength(broken=True))]), "A")
+    assert (cells["Sign (ms)"], cells["Bits"]) == ("1.50 (median) ± 0.20", "broken")
+    assert compare([replace(THEIRS, sign_ms=None, verify_ms=None)]).times.frame.empty
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        {"sign_ms": 10**400},
+        {"strength_bits": 10**400},
+        {"bibtex": "@string{t = {A title}}\n@misc{key, title = t}"},
+    ],
+)
+def test_what_could_not_be_kept_is_refused(slip):
+    with pytest.raises(groupsig.ParameterError, match=next(iter(slip))):
+        replace(THEIRS, **slip)

@@ -9,6 +9,7 @@ from groupsig.core.files import data_folder
 
 # With the comment above it, which says what it was checked against.
 _START = re.compile(r"^(?:%.*\n)*[ \t]*@\w+\s*\{\s*([\w:./+-]+)\s*,", re.MULTILINE | re.ASCII)
+_COMMAND = re.compile(r"^[ \t]*@", re.MULTILINE)
 
 
 def of_scheme(name: str) -> dict[str, str]:
@@ -19,7 +20,9 @@ def of_scheme(name: str) -> dict[str, str]:
 def parsed(text: str, what: str) -> dict[str, str]:
     """Each entry's text by its key."""
     starts = list(_START.finditer(text))
-    if (text.strip() and not starts) or text.count("{") != text.count("}"):
+    # Whatever stands before the first entry is dropped, so it must not be one, such as @string.
+    dropped = _COMMAND.search(text, 0, starts[0].start()) if starts else text.strip()
+    if dropped or text.count("{") != text.count("}"):
         raise ParameterError(f"{what} must be whole entries, such as @misc{{key, title = {{...}}}}")
     ends = [start.start() for start in starts[1:]] + [len(text)]
     return merged(

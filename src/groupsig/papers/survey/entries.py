@@ -82,7 +82,7 @@ class Entry:
     def bits(self) -> str:
         """The strength, as a table's cell."""
         bits = self.strength.estimated
-        return ", ".join(["" if bits is None else str(bits), *["broken"] * self.strength.broken])
+        return ", ".join([str(bits)] * (bits is not None) + ["broken"] * self.strength.broken)
 
     def by_list_length(self, of: Mapping[str, Any]) -> dict[int, Any]:
         """Of `times` or `counts`, those of verifying against a revocation list."""

@@ -30,6 +30,9 @@ def of_times(entries: Sequence[Entry]) -> list[str]:
         return ["The times are from different machines or code, so they do not rank the schemes."]
     if len({entry.backend or entry.implementation for entry in timed}) > 1:
         return ["The times are on different arithmetic, so they do not rank the schemes."]
+    # Typed-in figures name no library, and two papers' "PC" need not be one machine.
+    if len({entry.source if entry.typed_in else None for entry in timed}) > 1:
+        return ["The times are from different sources, so they may not rank the schemes."]
     return []
 
 

@@ -36,8 +36,7 @@ class Subject(NamedTuple):
         if isinstance(case.scheme, str):
             case = replace(case, backend=case.backend or algebra.backend(backend))
         scheme = configured(case, None, None, None)
-        variant = [scheme.variant] * (scheme.variant != scheme.variants[0])
-        label = ", ".join([scheme.backend.label, *variant, *["basename"] * bool(case.basename)])
+        label = _qualified(scheme.backend.label, scheme, case)
         usual = ["show" if isinstance(scheme, schemes.CredentialScheme) else SIGN, VERIFY]
         usual += [ONLINE] * ("precompute" in scheme.capabilities)
         case = replace(case, operations=case.operations or usual)
@@ -54,9 +53,7 @@ class Subject(NamedTuple):
 
     @property
     def title(self) -> str:
-        scheme = self.scheme
-        variant = [scheme.variant] * (scheme.variant != scheme.variants[0])
-        return ", ".join([scheme.info.title, *variant, *["basename"] * bool(self.case.basename)])
+        return _qualified(self.scheme.info.title, self.scheme, self.case)
 
     def tasks(self, runs: int, revoked: Sequence[int]) -> list[bench.Task[Any, Any]]:
         workload = workload_for(self.scheme, self.case.basename, None)
@@ -67,6 +64,12 @@ class Subject(NamedTuple):
             like = replace(made[0], runs=-(-runs // _RUNS_PER_LIST_RUN))
             made += revocation.tasks(workload, like, revoked)
         return made
+
+
+def _qualified(name: str, scheme: AnyScheme, case: bench.Case) -> str:
+    """The name, and each choice that is not the default."""
+    variant = [scheme.variant] * (scheme.variant != scheme.variants[0])
+    return ", ".join([name, *variant, *["basename"] * bool(case.basename)])
 
 
 def measured(

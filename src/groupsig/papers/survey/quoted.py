@@ -1,11 +1,12 @@
 """Figures that the user types in: another paper's, or their own from code that is not here."""
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import KW_ONLY, dataclass
 from numbers import Real
-from typing import get_args
+from typing import Any, get_args
 
 from groupsig.bench import revocation
 from groupsig.core.errors import ParameterError
@@ -90,6 +91,12 @@ def entry_of(quoted: Quoted) -> Entry:
     )
 
 
+def _real(value: Any) -> float:
+    """NaN, which fails every comparison, for anything but a finite number."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    return float(value) if is_number and abs(value) <= sys.float_info.max else math.nan
+
+
 class _Checks:
     def __init__(self, quoted: Quoted) -> None:
         self._quoted, self._fields = quoted, vars(quoted)
@@ -118,12 +125,12 @@ class _Checks:
         return value or {}
 
     def positive(self, name: str, value: object) -> float:
-        if isinstance(value, bool) or not (isinstance(value, Real) and 0 < float(value) < math.inf):
+        if not (number := _real(value)) > 0:
             raise self._error(name, "a positive number", value)
-        return float(value)
+        return number
 
     def whole(self, name: str, value: object) -> int:
-        number = float(value) if isinstance(value, Real) and not isinstance(value, bool) else -1.0
+        number = _real(value)
         if not (0 <= number < 1e9 and number.is_integer()):
             raise self._error(name, "a whole number", value)
         return int(number)

@@ -11,6 +11,7 @@ from groupsig.papers.survey import entries as of
 from groupsig.papers.survey import fairness
 from groupsig.papers.survey.entries import Entry
 from groupsig.report.content import Table
+from groupsig.report.formats import number
 
 STRENGTH = (
     "Bits are today's estimate for groupsig's parameter set of that name, and no measurement."
@@ -97,8 +98,8 @@ def counts(entries: Sequence[Entry]) -> Table:
 
 def times(entries: Sequence[Entry]) -> Table:
     """Mean times in milliseconds, with one standard deviation where it is known."""
-    shown = [entry for entry in entries if entry.times]
-    timed = [op for entry in shown for op in entry.times if revocation.length_in(op) is None]
+    timed = [op for entry in entries for op in entry.times if revocation.length_in(op) is None]
+    shown = [entry for entry in entries if entry.times.keys() & timed]
     headings = _HEADINGS | {op: op.capitalize() for op in timed if op not in _HEADINGS}
 
     def cells(entry: Entry) -> Cells:
@@ -124,7 +125,7 @@ def times(entries: Sequence[Entry]) -> Table:
 def _time(entry: Entry, operation: str) -> str:
     if (timing := entry.times.get(operation)) is None:
         return ""
-    digits = len(str(timing).partition(".")[2])
+    digits = len(number(timing.value).partition(".")[2])
     return f"{timing} ± {timing.deviation:.{digits}f}" if timing.deviation >= 0 else str(timing)
 
 
