@@ -2,6 +2,7 @@ import math
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -239,3 +240,17 @@ def test_a_cost_for_one_length_grows_with_the_exponent():
 def test_a_traced_graph_names_its_scheme():
     graph, _ = circuit.scheme_graphs("i2pa", "toy")
     assert graph.notes[0] == "This is I2PA (reconstruction): params toy, variant repaired."
+
+
+def test_slips_that_would_give_a_wrong_figure_are_refused():
+    with pytest.raises(ParameterError, match="give that unit another name"):
+        circuit.explore(Graph("g", [Node("a", "cycles", 5)]))
+    with pytest.raises(ParameterError, match=r"such as \['ab'\]"):
+        Graph("g", [*(Node(name, "MOD", 1) for name in ("a", "b", "ab")), Node("c", "EC", 1, "ab")])
+    with pytest.raises(ParameterError, match="not -3"):
+        circuit.area({"MOD": -3})
+
+
+def test_unit_counts_may_come_from_numpy():
+    table = circuit.explore(circuit.paper_graph("sign"), {"MOD": np.arange(3, 5)})
+    assert list(table["cycles"]) == [11_636_199, 7_829_591]

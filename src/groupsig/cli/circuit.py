@@ -89,11 +89,9 @@ def command(
         f"Model output at {clock_hz / 1e6:g} MHz. ms follows the paper's rule, longest first; no "
         "schedule beats lower_bound_ms.",
         *graphs[0].notes,
-        *(
-            ["The area is unknown: the paper sizes no such units."]
-            * int(table["gates"].isna().any())
-        ),
     ]
+    if table["gates"].isna().any():
+        notes.append("The area is unknown: the paper sizes no such units.")
     click.echo("\n" + "\n".join(notes), err=True)
 
 
@@ -115,11 +113,8 @@ def _cost(text: str) -> tuple[str, tuple[str, int, int | None]]:
     if not (found := _COST.fullmatch(text.strip())):
         raise ParameterError(f"--cost takes such as pairing=PAIR:2500000, not {text!r}")
     name, unit, cycles, bits = found.groups()
-    return name.strip(), (
-        unit.strip(),
-        int(re.sub("[_,]", "", cycles)),
-        int(bits) if bits else None,
-    )
+    cost = unit.strip(), int(re.sub("[_,]", "", cycles)), int(bits) if bits else None
+    return name.strip(), cost
 
 
 def _draw(graph: Any, table: Any, clock_hz: float, path: Path) -> None:

@@ -71,6 +71,8 @@ def command(
 
     if check == bool(files):
         raise ParameterError("give a timing file, or --check without one")
+    if check and output:
+        raise ParameterError("--check has no estimates to save; drop -o, or use --format csv")
     if check:
         _check(options["targets"], output_format)
         return

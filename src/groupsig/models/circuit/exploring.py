@@ -1,7 +1,7 @@
 """Speed and size for each choice of unit counts. Morioka et al., section 5."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from itertools import product
 
 import pandas as pd
@@ -40,7 +40,7 @@ def explore(
         work.update(graph.work)
     kinds = [unit for unit, _ in work.most_common()]
     choices = {
-        unit: counts if isinstance(counts, Iterable) else [counts]
+        unit: counts if isinstance(counts, Sized) else [counts]
         for unit, counts in (units or {kinds[0]: USUAL_COUNTS}).items()
     }
     if not 0 < math.prod(map(len, choices.values())) <= MAX_DESIGNS:
@@ -55,18 +55,17 @@ def explore(
         # A kind that only another graph needs is no misspelling.
         own = {unit: n for unit, n in design.items() if unit in graph.work or unit not in kinds}
         plan = schedule(graph, own)
-        rows.append(
-            {"operation": graph.name}
-            | design
-            | {
-                "cycles": plan.cycles,
-                "ms": ms(plan.cycles),
-                "critical_path_ms": ms(schedule(graph, own, "critical-path").cycles),
-                "lower_bound_ms": ms(plan.lower_bound),
-                "with_transfer_ms": ms(plan.cycles + graph.transfer) if graph.transfer else None,
-                **area(design, graph.modulus_bits, graph.width)._asdict(),
-                "origin": "modelled",
-            }
-        )
+        figures = {
+            "cycles": plan.cycles,
+            "ms": ms(plan.cycles),
+            "critical_path_ms": ms(schedule(graph, own, "critical-path").cycles),
+            "lower_bound_ms": ms(plan.lower_bound),
+            "with_transfer_ms": ms(plan.cycles + graph.transfer) if graph.transfer else None,
+            **area(design, graph.modulus_bits, graph.width)._asdict(),
+            "origin": "modelled",
+        }
+        if taken := sorted(design.keys() & {"operation", *figures}):
+            raise ParameterError(f"a column is named {taken[0]!r}; give that unit another name")
+        rows.append({"operation": graph.name} | design | figures)
     types = {"gates": "Int64", "ram_bytes": "Int64", "with_transfer_ms": "float"}
     return pd.DataFrame(rows).astype(types)

@@ -50,6 +50,8 @@ class Graph:
             if uses[name] > 1:
                 raise ParameterError(f"{self.name} has {uses[name]} operations named {name!r}")
             check_cycles(f"{self.name}: {name!r}", cycles)
+            if isinstance(after, str) and after:  # it would be read letter by letter
+                raise ParameterError(f"{self.name}: {name!r} needs a list, such as [{after!r}]")
             if unknown := [other for other in after if other not in uses]:
                 raise ParameterError(
                     f"{self.name}: {name!r} waits for {unknown[0]!r}, which is not in the graph"

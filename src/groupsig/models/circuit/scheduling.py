@@ -10,11 +10,11 @@ import pandas as pd
 
 from groupsig.core.errors import ParameterError
 from groupsig.models.circuit.graph import Graph
+from groupsig.models.circuit.units import check_count
 from groupsig.schemes.common.parameters import choose
 
 Rule = Literal["longest-first", "critical-path"]
 RULES = get_args(Rule)
-MAX_UNITS = 10_000
 
 
 class Slot(NamedTuple):
@@ -102,13 +102,10 @@ def unit_counts(graph: Graph, units: Mapping[str, int]) -> dict[str, int]:
     needed = graph.work
     for unit, count in units.items():
         choose("unit", unit, dict.fromkeys([*needed, "EC", "MOD", "INT", "HASH"]))
-        if not isinstance(count, int) or not 0 <= count <= MAX_UNITS:
-            raise ParameterError(
-                f"the number of {unit} units must be whole, from 1 to {MAX_UNITS:,}, not {count!r}"
-            )
+        check_count(unit, count)
         if count == 0 and unit in needed:
             raise ParameterError(
                 f"{graph.name} has operations for the {unit} unit, so zero {unit} units can never "
                 "finish it. Give at least 1."
             )
-    return {unit: units.get(unit, 1) for unit in needed}
+    return {unit: int(units.get(unit, 1)) for unit in needed}

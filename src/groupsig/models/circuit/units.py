@@ -5,12 +5,14 @@ paper gives a law for other exponentiations. Every other scaling here is assumed
 """
 
 from collections.abc import Mapping
+from numbers import Integral
 from typing import NamedTuple
 
 from groupsig.core.errors import ParameterError
 
 CLOCK_HZ = 100e6
 WIDTH = 32
+MAX_UNITS = 10_000
 
 _PRINTED_EXPONENTIATIONS = {
     160: 844_741, 280: 1_476_441, 512: 2_696_661, 665: 3_507_241, 792: 4_170_281,
@@ -67,6 +69,13 @@ def paper_cost(name: str, bits: int, modulus_bits: int, width: int = WIDTH) -> C
     return Cost(unit, round(cycles))
 
 
+def check_count(unit: str, count: object) -> None:
+    if not isinstance(count, Integral) or not 0 <= int(count) <= MAX_UNITS:
+        raise ParameterError(
+            f"the number of {unit} units must be whole, from 1 to {MAX_UNITS:,}, not {count!r}"
+        )
+
+
 class Area(NamedTuple):
     """None where the paper gives nothing to go on."""
 
@@ -79,6 +88,8 @@ def area(units: Mapping[str, int], modulus_bits: int | None = 1024, width: int =
 
     The paper sizes neither a wider unit, nor a hash unit apart from the one controller.
     """
+    for unit, count in units.items():
+        check_count(unit, count)
     counts = {"HASH": 1} | {unit: count for unit, count in units.items() if count}
     if modulus_bits is None or width != WIDTH or counts["HASH"] > 1 or counts.keys() - _GATES:
         return Area(None, None)

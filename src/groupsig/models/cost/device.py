@@ -120,5 +120,5 @@ def _fits(timed: Primitive, modulus_bits: int) -> bool:
 def embedding_degree(curve: object) -> int:
     """0 for anything but a pairing-friendly curve."""
     if isinstance(curve, TateCurve):
-        return 2 if curve.symmetric else 6
+        return 2 if curve.cubic is None else 6
     return 12 if isinstance(curve, PairingCurve) else 0

@@ -205,9 +205,8 @@ def _case(device: Device, scheme: Scheme[Any], operation: str, attributes: int) 
 def _parts(work: list[traces.Work]) -> dict[tuple[str | None, str | None], list[traces.Work]]:
     """By party and step: the whole, then each party's share, then each step."""
     parts = {(None, None): work} if work else {}
-    keys = [(op.party, None) for op in work if op.party] + [
-        (o.party, o.step) for o in work if o.party
-    ]
+    steps = [(op.party, op.step) for op in work if op.party]
+    keys = [*((party, None) for party, _ in steps), *steps]
     return parts | {
         (party, step): [op for op in work if op.party == party and step in (None, op.step)]
         for party, step in dict.fromkeys(keys)
