@@ -84,8 +84,8 @@ def test_the_class_plot_has_each_readable_file(tmp_path):
     with pytest.raises(groupsig.TimingFileError, match="no readable"):
         class_plot(tmp_path)
     rows = bench.run("bls", params="toy", operations=["sign"], runs=3, device="my-laptop")
-    for name in ("ann", "ben"):  # neither has changed the device's name
-        timings.write(rows, tmp_path / f"{name}.csv")
+    for name in ("ann.csv", "ben.CSV"):  # neither has changed the device's name
+        timings.write(rows, tmp_path / name)
     (tmp_path / "cat.csv").touch()
     with pytest.warns(UserWarning, match=r"cat\.csv"):
         text = class_plot(tmp_path).frame.to_csv()

@@ -20,7 +20,7 @@ def class_plot(folder: str | os.PathLike[str]) -> "Figure":
     from groupsig.report.comparison import value_plot
 
     found = []
-    for path in sorted(Path(folder).glob("*.csv")):
+    for path in sorted(Path(folder).glob("*.[cC][sS][vV]")):
         try:
             found.append(timings.read(path).assign(device=path.stem))
         except TimingFileError as error:
