@@ -177,3 +177,17 @@ def test_a_standalone_verifier_agrees_on_every_case(name, tmp_path):
 def test_files_of_format_version_1_open_for_ever(path):
     """Never regenerate these: they stand for the files that users have kept."""
     assert vectors.check(path).values > 100
+
+
+@pytest.mark.parametrize(
+    ("name", "aborts"),
+    [
+        ("ecc-daa", {"false-issuer": "credential-pairing", "leaked-key": "rogue-key"}),
+        ("rsa-daa", {"false-issuer": "key-proof", "leaked-key": "rogue-key"}),
+        ("bbs04", {"false-issuer": "certificate"}),
+        ("uprove", {"false-issuer": "issuer-signature"}),
+    ],
+)
+def test_joins_that_must_abort(name, aborts):
+    cases = [c for c in shipped(name)["cases"] if c["operation"] in ("join", "issue")]
+    assert {c["id"].split("/")[-1]: c["fails"] for c in cases if "fails" in c} == aborts

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from groupsig.core.errors import GroupsigError
 from groupsig.core.randomness import Rng, seeded
 from groupsig.vectors import wire
-from groupsig.vectors.keys import PUBLIC_KEY, Keys, key_fields
+from groupsig.vectors.keys import PUBLIC_KEY, Keys, Made, key_fields
 from groupsig.vectors.replaying import Hook, Run, objections, run
 from groupsig.vectors.transcript import OUTSIDE, Row
 from groupsig.vectors.values import Json, text, to_option
@@ -31,6 +31,8 @@ class Case:
     makes: Sequence[str] = ()
     flags: Sequence[str] = ()
     derived_from: str | None = None
+    draws_of: str | None = None
+    """The name of another case of this operation, whose draws it repeats."""
 
     def but(self, name: str, comment: str, *flags: str, **inputs: bytes | None) -> "Case":
         """A case that is derived from this one, with some other inputs."""
@@ -73,6 +75,8 @@ class Book:
         self.mechanism, self.seed = mechanism, seed
         self.keys = Keys(mechanism, {}, attributes)
         self.cases: list[Json] = []
+        self.honest: dict[str, Case] = {}
+        """The first valid case of each operation."""
         self.targets: list[Target] = []
         self.rejected: dict[str, list[str]] = {}
         """For each check, the cases that it is the first to reject."""
@@ -83,7 +87,7 @@ class Book:
         return capability in self.mechanism.capabilities
 
     def rng(self, case: Case) -> Rng:
-        return seeded(f"{self.seed}/{case.operation}/{case.name}")
+        return seeded(f"{self.seed}/{case.operation}/{case.draws_of or case.name}")
 
     def attempt(
         self,
@@ -106,13 +110,17 @@ class Book:
         if ran.error:
             ran.error.add_note(f"It was raised by the honest case {case.operation}/{case.name}.")
             raise ran.error
+        self.honest.setdefault(case.operation, case)
         self.keys.made.update(ran.call.made)
         for name, key in ran.call.made.items():
-            entry = self.keys.entry(key)
-            entry["fields"] = {name: entry["fields"][name] for name in _brief(entry["fields"])}
-            self.keys.entries[name] = entry
+            self.add_key(name, key)
         self._write(case, ran, {"result": "valid"})
         return ran
+
+    def add_key(self, name: str, key: Made) -> None:
+        entry = self.keys.entry(key)
+        entry["fields"] = {field: entry["fields"][field] for field in _brief(entry["fields"])}
+        self.keys.entries[name] = entry
 
     def verified(self, maker: Case, name: str, verifier: Case) -> Target:
         """Add an honest case, and the case that verifies its output `name`."""

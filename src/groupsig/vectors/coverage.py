@@ -23,7 +23,7 @@ def write(book: Book) -> Json:
     found: Json = {}
     for check in dict.fromkeys([*traced, *book.rejected]):
         if check in book.rejected:
-            found[check] = {"cases": book.rejected[check]}
+            found[check] = {"cases": [*book.rejected[check]]}
         else:
             found[check] = (
                 {"unreachable": unreachable[check]} if check in unreachable else {"cases": []}

@@ -56,7 +56,8 @@ def _others(field: wire.Field) -> Iterator[tuple[str, str, Any]]:
         yield "flipped", "changed in its last bit", value[:-1] + bytes([value[-1] ^ 1])
 
 
-def _alterations(fields: list[wire.Field], data: bytes) -> Iterator[tuple[str, str, bytes]]:
+def alterations(fields: list[wire.Field], data: bytes) -> Iterator[tuple[str, str, bytes]]:
+    """The bytes with one field changed, each with a name and a phrase."""
     for field in fields:
         for word, phrase, value in _others(field):
             with suppress(DecodeError):
@@ -66,14 +67,14 @@ def _alterations(fields: list[wire.Field], data: bytes) -> Iterator[tuple[str, s
 
 def altered_fields(book: Book, target: Target) -> Iterator[Case]:
     """One field is changed after signing."""
-    for name, phrase, data in _alterations(target.fields, target.data):
+    for name, phrase, data in alterations(target.fields, target.data):
         yield target.case.but(name, f"{phrase}.", "altered", **{target.name: data})
 
 
 def altered_response(target: Target) -> Iterator[Case]:
     """The last number is increased by 1, or else the last element doubled: the classic bad case."""
     numbers = [field for field in target.fields if isinstance(field.codec, Integer | Scalar)]
-    for name, phrase, data in islice(_alterations((numbers or target.fields)[-1:], target.data), 1):
+    for name, phrase, data in islice(alterations((numbers or target.fields)[-1:], target.data), 1):
         yield target.case.but(name, f"{phrase}.", "altered", **{target.name: data})
 
 
@@ -149,7 +150,7 @@ def false_keys(book: Book, target: Target) -> Iterator[Case]:
         if key.kind == PUBLIC_KEY or key.kind.startswith("revoke"):
             continue
         fields = wire.fields(book.keys.get(name, key.kind), key.data)
-        for label, phrase, data in _alterations(fields, key.data):
+        for label, phrase, data in alterations(fields, key.data):
             try:
                 keys = book.keys.with_key(name, data)
             except (DecodeError, CheckFailed):

@@ -10,6 +10,7 @@ from groupsig.vectors import (
     coverage,
     credential_cases,
     describing,
+    join_cases,
     malformed,
     signature_cases,
     wire,
@@ -28,6 +29,7 @@ FLAGS = {
     "wrong-context": "An honest signature or proof, checked against something else.",
     "altered": "A field was changed afterwards.",
     "forged": "The signer ran the protocol on values of its own choosing.",
+    "false-issuer": "The issuer's secret is not its public key's, so one side must abort.",
     "truncated": "Bytes are missing.",
     "non-canonical": "Bytes that no encoder writes, though a lax decoder might take them.",
     "off-curve": "A point is not on its curve.",
@@ -53,6 +55,7 @@ def generate(
     (credential_cases if credentials else signature_cases).write(book)
     malformed.write(book)
     checks = coverage.write(book)
+    join_cases.write(book)
 
     layouts = _layouts(book)
     used = {flag for case in book.cases for flag in case.get("flags", ())}
