@@ -43,6 +43,12 @@ def test_each_kind_of_value_is_written_as_what_it_is():
     assert "Published: lost (no data)" in drawing.legends[0].get_texts()[-1].get_text()
 
 
+def test_only_a_measured_bar_is_plain():
+    origins = ["measured", "imported", "published", "corrected", "derived", "modelled"]
+    drawing = figure(*({"series": name, "origin": name, "value": 1.0} for name in origins)).draw()
+    assert [bool(bar.get_hatch()) for bar in drawing.axes[0].patches] == [False, *[True] * 5]
+
+
 def test_a_row_without_a_group_is_a_line():
     bound = {"series": "at most 335", "group": None, "origin": "published", "high": 335.0}
     axes = figure({"series": "a", "value": 1.0}, bound).draw().axes[0]

@@ -32,8 +32,7 @@ def test_a_file_that_no_report_wrote_is_never_overwritten(tmp_path):
 @pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])
 @pytest.mark.parametrize(
     ("method", "call"),
-    [(method, call) for method in ("write_bytes", "replace") for call in range(6)]
-    + [("replace", 6), ("replace", 7)],
+    [*(("write_bytes", call) for call in range(6)), *(("replace", call) for call in range(8))],
 )
 def test_a_failure_at_any_point_leaves_the_old_report(tmp_path, monkeypatch, method, call, failure):
     folder.replace(tmp_path, OLD)
@@ -62,6 +61,16 @@ def test_a_file_in_place_of_a_folder_is_noticed_beforehand(tmp_path):
     (tmp_path / "a").write_bytes(b"mine")
     with pytest.raises(OutputError, match="not a folder"):
         folder.check(tmp_path, [], ["a"])
+
+
+def test_a_failure_leaves_no_new_folder(tmp_path, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        folder.replace(tmp_path / "new" / "out", NEW)
+    assert snapshot(tmp_path) == {}
 
 
 def test_a_full_disk_is_noticed_beforehand(tmp_path, monkeypatch):

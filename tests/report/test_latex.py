@@ -58,6 +58,12 @@ def test_a_correction_shares_the_cell_of_its_printed_value():
     assert files["t.csv"].decode().splitlines()[1] == "3400,3346.5"
 
 
+def test_an_origin_that_every_row_shares_is_said_once():
+    files = Table("t", "T", pd.DataFrame({"ms": [1, 2], "origin": "derived"})).files()
+    assert re.findall(".*derived.", files["t.tex"].decode())[0].endswith("every row: derived.")
+    assert (files["t.tex"].count(b"derived"), files["t.csv"].count(b"derived")) == (1, 2)
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_every_kind_of_table_compiles_with_booktabs_alone_and_fits(tmp_path):
     tables = [Table("t", "T", frame, [HOSTILE, "x" * 200]) for frame in FRAMES.values()]

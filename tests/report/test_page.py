@@ -79,7 +79,7 @@ def test_tables_are_set_for_reading(html):
 def test_the_page_says_how_many_samples_it_rests_on(samples, warned, tmp_path):
     text = written(tmp_path, samples)
     assert f"{samples} samples in each series" in text
-    assert ("rough means" in text) == warned
+    assert ("means are rough" in text) == warned
 
 
 def test_a_name_that_is_not_utf8_can_be_exported():

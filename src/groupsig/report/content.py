@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 Verdict = Literal["holds", "does not hold here", "not testable"]
 
-_ARROW = "An arrow leads from a printed value to its correction."
 _DPI = 200
 
 
@@ -43,8 +42,14 @@ class Table:
 
     def for_reading(self) -> "Table":
         """The table as a page shows it, in HTML or in LaTeX."""
-        arrow = [_ARROW] if formats.corrected_columns(self.frame) else []
-        return replace(self, frame=formats.for_reading(self.frame), notes=[*arrow, *self.notes])
+        frame, legend = self.frame, []
+        if "origin" in frame and len(frame) > 1 and frame["origin"].nunique(dropna=False) == 1:
+            legend.append(f"Origin of every row: {frame['origin'].iloc[0]}.")
+            frame = frame.drop(columns="origin")
+        if formats.corrected_columns(frame):
+            legend.append("An arrow leads from a printed value to its correction.")
+        notes = [" ".join(legend), *self.notes] if legend else self.notes
+        return replace(self, frame=formats.for_reading(frame), notes=notes)
 
     def _spelt_out(self) -> pd.DataFrame:
         """The frame with each note in place of its mark, since a CSV has no footnotes."""

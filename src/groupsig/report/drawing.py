@@ -4,6 +4,7 @@ The helpers are new Python processes that run this module. `multiprocessing` wou
 which is unsafe under Jupyter, or run the user's script again from its top.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -59,7 +60,7 @@ class Helpers:
         tables = [item for item in items if isinstance(item, Table)]  # which no helper takes
         for item in [*tables, *reversed(items)]:
             if item not in self._made:
-                self._made[item] = item.files()
+                self._made[item] = _files(item)
         return {item: self._made[item] for item in items}
 
     def _start(self) -> None:
@@ -84,6 +85,17 @@ class Helpers:
                     self._made.setdefault(figure, pickle.load(replies))
 
 
+def _files(item: Table | Figure) -> Files:
+    """With the collector paused: a figure's objects live to its end, and then go in one pass."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return item.files()
+    finally:
+        if collecting:
+            gc.enable()
+
+
 def _cores() -> int:
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1
@@ -94,7 +106,7 @@ def _serve() -> None:
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
     with suppress(EOFError):
         while True:
-            pickle.dump(pickle.load(sys.stdin.buffer).files(), replies)
+            pickle.dump(_files(pickle.load(sys.stdin.buffer)), replies)
             replies.flush()
 
 

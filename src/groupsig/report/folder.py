@@ -18,7 +18,7 @@ MANIFEST = ".groupsig-report"
 
 def check(folder: Path, names: Iterable[str], sections: Iterable[str] = ()) -> None:
     """Raise unless these files and sections' folders can be written, and harm nobody else's."""
-    ours, parents = _listed(folder), set()
+    ours, tried = _listed(folder), set()
     for path in [*(folder / name for name in names), *(folder / s / MANIFEST for s in sections)]:
         if os.path.lexists(path) and path not in ours:
             raise OutputError(
@@ -28,9 +28,9 @@ def check(folder: Path, names: Iterable[str], sections: Iterable[str] = ()) -> N
         parent = next(parent for parent in path.absolute().parents if os.path.lexists(parent))
         if not parent.is_dir():
             raise OutputError(f"cannot write into {parent}: it is not a folder")
-        if parent not in parents:  # only trying tells of a full disk, or of Windows' permissions
-            check_writable(parent / MANIFEST)
-            parents.add(parent)
+        if parent not in tried:
+            tried.add(parent)
+            _try_writing(parent)
 
 
 def replace(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -38,6 +38,7 @@ def replace(folder: Path, files: Mapping[str, bytes]) -> None:
     check(folder, files)
     earlier = _listed(folder)
     contents = {MANIFEST: "".join(f"{name}\n" for name in files).encode(), **files}
+    created = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
     try:
         folder.mkdir(parents=True, exist_ok=True)
         _exchange(folder, contents, [*earlier, *folder.glob(MANIFEST)])
@@ -46,9 +47,19 @@ def replace(folder: Path, files: Mapping[str, bytes]) -> None:
             f"cannot write the report into {folder}: {error.strerror or error}"
         ) from error
     finally:
-        for parent in {path.parent for path in [*earlier, *map(folder.joinpath, files)]} - {folder}:
+        inner = {path.parent for path in [*earlier, *map(folder.joinpath, files)]} - {folder}
+        for parent in [*inner, *created]:
             with suppress(OSError):
                 parent.rmdir()  # only if it is empty
+
+
+def _try_writing(parent: Path) -> None:
+    """Only trying tells of a full disk, or of Windows' permissions."""
+    try:
+        check_writable(parent / MANIFEST)
+    except OutputError as error:
+        cause = getattr(error.__cause__, "strerror", error)
+        raise OutputError(f"cannot write into {parent}: {cause}") from error
 
 
 def _exchange(folder: Path, contents: Mapping[str, bytes], earlier: list[Path]) -> None:

@@ -7,9 +7,11 @@ If it is too wide, it gets smaller type and wrapped text, and as a last resort i
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 _WIDTH, _HEIGHT = 338, 430  # points: the text block is 345 by 550, and 12-point type needs more
+_GAP = 4  # points
 _LONGEST_WORD = 16  # letters; a longer one, such as a file's name, may break anywhere
 _READABLE = 11  # ems: a column of prose that is narrower makes the next smaller type worth it
 
@@ -165,7 +167,13 @@ def _wrapped(text: str, width: float) -> list[str]:
 
 
 def _room(columns: Sequence[_Column], size: _Type) -> float:
-    return (_WIDTH - 2 * size.padding * len(columns)) / size.em
+    return (_WIDTH - 2 * size.padding * len(columns) - sum(_gaps(columns, size))) / size.em
+
+
+def _gaps(columns: Sequence[_Column], size: _Type) -> list[float]:
+    """More room after each column whose numbers would run into the next one's: "4.37 2 hash"."""
+    meet = [a.right and not b.right for a, b in pairwise(columns)]
+    return [_GAP * (meets and bool(size.command)) for meets in [*meet, False][: len(columns)]]
 
 
 def _narrow_parts(columns: list[_Column]) -> list[list[_Column]]:
@@ -214,8 +222,9 @@ def _tabulars(columns: Sequence[_Column]) -> Iterator[str]:
     wraps = [column.body_width > width for column, width in zip(columns, widths, strict=True)]
     laid_out = list(zip(columns, widths, wraps, strict=True))
     kinds = "".join(
-        rf"p{{{width * size.em / 345:.3f}\linewidth}}" if wrap else "lr"[column.right]
-        for column, width, wrap in laid_out
+        (rf"p{{{width * size.em / 345:.3f}\linewidth}}" if wrap else "lr"[column.right])
+        + (rf"@{{\hspace{{{2 * size.padding + more}pt}}}}" if more else "")
+        for (column, width, wrap), more in zip(laid_out, _gaps(columns, size), strict=True)
     )
     ending = r" \tabularnewline" if any(wraps[-1:]) else r" \\"  # \raggedright redefines \\
 

@@ -31,6 +31,7 @@ def applied() -> Iterator[None]:
         "font.family": _fonts(),
         "font.size": 8,  # and one weight: each further face takes a while to embed in a PDF
         "text.parse_math": False,  # a device may be called $x_1$
+        "text.hinting": "no_hinting",  # faster, and a PNG's letters then stand as in the PDF
         "pdf.fonttype": 42,  # TrueType: publishers refuse the default, Type 3
         "axes.linewidth": 0.6,
         "axes.spines.top": False,

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from groupsig.papers import planning
 from groupsig.papers.morioka.figures import (
     against_software,
     figure_6,
@@ -13,8 +12,9 @@ from groupsig.papers.morioka.figures import (
     speed_against_gates,
 )
 from groupsig.papers.morioka.judging import claims
+from groupsig.papers.morioka.measuring import DEPARTURES, METHOD, measure
 from groupsig.papers.morioka.montgomery import montgomery_product
-from groupsig.papers.morioka.plan import NAME, rounds
+from groupsig.papers.morioka.plan import NAME
 from groupsig.papers.morioka.tables import (
     counts,
     designs,
@@ -48,42 +48,12 @@ __all__ = [
 
 POSITION = 3
 
-_METHOD = (
-    "No circuit was built or simulated. The operations of Tables 1 and 2 are scheduled by the "
-    "paper's rule: each starts once it is ready and a unit is free, the longest first.",
-    "The optimal schedules were proved with a constraint solver, and are stored.",
-    "The scheme is also timed in Python, for scale. No verdict rests on those times.",
-)
-_DEPARTURES = (
-    "The paper prints no graph of its operations. groupsig's follows its equations and its counts. "
-    "Ties go to the operation listed first, and the paper does not say how it breaks them.",
-    "One unit does hashing and random numbers, the signing hash takes its printed bound of 10,000 "
-    "cycles, and integer additions are free.",
-    "The tables are taken to be for 32-bit RAM, as Table 3 has 32-bit words. Only the modular unit "
-    "widens, and the clock stays at 100 MHz, though the paper says that a wider unit is slower.",
-    "At other sizes, exponentiation follows the paper's law. Assumed: a modular product is "
-    "quadratic in its words, an inversion grows with bits times words, and a scalar "
-    "multiplication is cubic in the curve's size.",
-)
 _UNRECOVERED = (
     "The values and the series of Figures 6 to 9.",
     "Why the printed totals of Tables 1 and 2 differ from the sums of their rows.",
     "The area of a 64-bit modular unit, and which design gave the paper's headline figures. Four "
     "modular units fit them (inferred).",
 )
-
-
-def measure(
-    *,
-    runs: int | None = None,
-    quick: bool = False,
-    backend: str | None = None,
-    progress: bool = True,
-) -> pd.DataFrame:
-    """Time the paper's scheme in software on this machine, and return every sample."""
-    return planning.measured(
-        NAME, rounds(runs=runs, quick=quick, backend=backend), progress=progress
-    )
 
 
 def section(timings: pd.DataFrame) -> Section:
@@ -98,7 +68,7 @@ def section(timings: pd.DataFrame) -> Section:
         "Teranishi, “Architecture Optimization of a Group Signature Circuit”.",
         claims(timings),
         [*figures, against_software(timings), *(table() for table in tables)],
-        _METHOD,
-        _DEPARTURES,
+        METHOD,
+        DEPARTURES,
         _UNRECOVERED,
     )

@@ -6,7 +6,7 @@ from groupsig.algebra import backend
 from groupsig.core.randomness import seeded
 from groupsig.papers import published
 from groupsig.papers.potzmader import counting, side_by_side
-from groupsig.papers.potzmader.cases import BASENAME, CASES, NAME, SCHEMES, Case
+from groupsig.papers.potzmader.cases import BASENAME, CASES, FULL, NAME, PARTIAL, SCHEMES, Case
 from groupsig.papers.potzmader.sizing import scheme_bytes, source_bytes
 from groupsig.report.content import Table
 
@@ -118,10 +118,12 @@ def sizes() -> Table:
 
 def counts() -> Table:
     """The traced operations behind claims P1 to P3. The paper has no such table."""
-    frame = counting.operation_counts().replace({"scheme": SCHEMES}).assign(origin="derived")
+    labels = {"scheme": SCHEMES, "operation": {PARTIAL: "sign, PPC", FULL: "sign, FPC"}}
+    frame = counting.operation_counts().replace(labels).assign(origin="derived")
     note = (
-        "Counted in a trace, with a linking base. With precomputation, only the online part. A "
-        "challenge mul is one multiply-add; EC is Isshiki et al.'s curve, which has no pairing."
+        "Counted in a trace, with a linking base. PPC and FPC are the online part after partial "
+        "and full precomputation. A challenge mul is one multiply-add; EC is Isshiki et al.'s "
+        "curve, which has no pairing."
     )
     return Table("counts", "Operation counts (not in the paper)", frame, [note])
 
