@@ -1,12 +1,18 @@
 """A long file is split in bulk and a short one line by line. Both must read the same."""
 
+import math
+import random
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from groupsig.timings.arrays import numbered
 from groupsig.timings.tables import delimited
+from groupsig.timings.tables.digits import to_floats
 from groupsig.timings.tables.spans import Spans
 
 
@@ -23,6 +29,10 @@ FILES = {
     "beyond ASCII": lines("signé 署名"),
     "alike in their first bytes": lines("verify and open"),
     "long label": lines("s" * 65),
+    "spaces": lines(joint=" "),
+    "aligned": lines("sign it", joint="   "),
+    "units in brackets": ["operation time (ms)", *lines("sign (fast)", joint=" ")[1:]],
+    "spaces, a rule and a blank": [*lines(joint=" ")[:200], "-----", "", *lines(joint=" ")[200:]],
     "quoted": lines('"sign, fast"'),
     "gaps": lines(time=lambda i: ("1.5", "", "N/A", "<0.1", "0.125")[i % 5]),
     "a long line and a short one": [
@@ -51,6 +61,46 @@ def test_spans_give_back_each_text(texts, repeats):
     lengths = np.array(list(map(len, encoded)))
     numbers, found = Spans(b"".join(encoded)).distinct(lengths.cumsum() - lengths, lengths)
     assert [found[number] for number in numbers] == texts * repeats
+
+
+@pytest.mark.parametrize("before", [0, 1, 2, 5, 9, 15, 16, 17, 19, 21])
+def test_floats_in_bulk_are_pythons(before):
+    rng = random.Random(before)
+    for after in range(not before, 25):
+        sizes = [10 ** rng.randint(1, before + after) for _ in range(100)]
+        values = [Decimal(rng.randrange(size)).scaleb(-after) for size in sizes]
+        # The hard cases: halfway between two floats, and around powers of two.
+        values += [Decimal(float(v)) + Decimal(math.ulp(v)) / 2 for v in values]
+        values += [
+            Decimal(2) ** e + Decimal(d).scaleb(-after) for e in range(-9, 64) for d in (-1, 1)
+        ]
+        width = before + 1 + after
+        texts = [f"{v:0{width + 1}.{after}f}" + "." * (not after) for v in values if v >= 0]
+        texts = [text[-width:] for text in texts]
+        assert to_floats(texts).tolist() == list(map(float, texts))
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.int64, np.uint64])
+@pytest.mark.parametrize("step", [0, 1, 10**6])
+def test_numbering_is_pandas(dtype, step):
+    integers = (np.random.default_rng(1).integers(0, 2000, 3000) * step).astype(dtype)
+    for ours, theirs in zip(numbered(integers), pd.factorize(integers), strict=True):
+        assert ours.tolist() == theirs.tolist()
+
+
+def test_times_that_all_differ_keep_their_digits_and_lines(read):
+    times = np.random.default_rng(1).lognormal(size=30_000).tolist()
+    rows = read("operation,time (s)\n" + "".join(f"sign,{time!r}\n" for time in times))
+    assert rows["value"].tolist() == times
+    assert rows["raw"].tolist() == list(map(repr, times))
+    assert rows["line"].tolist() == list(range(2, 30_002))
+
+
+@pytest.mark.parametrize("stamp", ["I ({}) ", "[ {}.250] ", "10:02:31.{:03} -> ", "[10:02:{:02}] "])
+@pytest.mark.parametrize("line", ["sign: {} ms", "sign {} ms", "sign,{} ms"])
+def test_time_stamps_do_not_split_a_log_into_series(stamp, line, means):
+    log = "".join(f"{stamp.format(i)}{line.format(time)}\n" for i, time in enumerate([5, 2, 5]))
+    assert means(log) == {"sign": (3, 4)}
 
 
 def test_empty_columns_do_not_change_together(read):

@@ -1,6 +1,7 @@
 """Each tool's format, recognised by content: the fixtures all arrive as board.csv."""
 
 import io
+import struct
 import sys
 import zipfile
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 
 from groupsig import timings
 from groupsig.core.errors import TimingFileError
-from groupsig.timings.readers.workbook import _open_document_extent
+from groupsig.timings.tables.extents import extent
 
 FILES = Path(__file__).parent / "files"
 
@@ -213,9 +214,41 @@ def test_a_far_cell_is_refused_however_it_is_written(read, xml):
         read(archive("sheet.xml", xml))
 
 
+@pytest.mark.parametrize("name", ["sheet.xls", "sheet.ods"])
+def test_older_and_open_workbooks(name, means):
+    pytest.importorskip("python_calamine")
+    assert means((FILES / name).read_bytes()) == {"sign": (2, 1.094), "vérif": (2, 3)}
+    rows = timings.read(FILES / name, cells="B3:C5")
+    assert (list(rows["line"]), list(rows["operation"])) == ([4, 5], ["sign", "sign"])
+
+
+def test_the_cells_of_an_xls_are_counted_before_and_after_loading(read, monkeypatch):
+    pytest.importorskip("python_calamine")
+    honest = (FILES / "far-cells.xls").read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "python_calamine", None)
+        with pytest.raises(TimingFileError, match="limit of 30,000,000 cells"):
+            read(honest)
+    monkeypatch.setattr("groupsig.timings.readers.workbook.declared_extent", lambda data: 0)
+    monkeypatch.setattr("groupsig.timings.readers.workbook.MAX_CELLS", 20)
+    with pytest.raises(TimingFileError, match="limit of 20 cells"):
+        read((FILES / "sheet.xls").read_bytes())
+
+
+def test_a_far_cell_of_an_xlsb_is_refused(read):
+    def sheet(row, column):
+        name = b"\x93\x01\xc8\x01" + bytes(200)  # a record whose type and length take two bytes
+        cell = struct.pack("<BBIId", 5, 16, column, 0, 1.5)
+        return b"\x81\x01\x00" + name + struct.pack("<BBI13x", 0, 17, row) + cell
+
+    assert extent(sheet(9, 2)) == 30
+    with pytest.raises(TimingFileError, match="limit of 30,000,000 cells"):
+        read(archive("xl/worksheets/sheet1.bin", sheet(2**20 - 1, 2**14 - 1)))
+
+
 def test_the_empty_cells_that_pad_an_open_document_sheet_do_not_count():
     xml = repeated(3, 2, 'office:value="1"') + repeated(1048573, 16384, "")
-    assert _open_document_extent(xml.encode()) == 6
+    assert extent(xml.encode()) == 6
 
 
 def test_workbook_without_the_extra(read, monkeypatch):

@@ -10,6 +10,7 @@ import pytest
 from groupsig import timings
 from groupsig.core.errors import TimingFileError
 from groupsig.core.files import data_folder
+from groupsig.timings.schema import Row, write_rows
 
 TEXT = "operation,time (ms)\nsign,1\nsign,3\n"
 
@@ -64,6 +65,16 @@ def test_the_file_name_may_give_the_operation(tmp_path):
     (tmp_path / "canard-sign.csv").write_text("run,ms\n1,5\n")
     assert timings.read(tmp_path)["operation"][0] == "canard-sign"
     assert timings.read(tmp_path, operation="join")["operation"][0] == "join"
+
+
+def test_names_that_an_ascii_locale_passes_as_escapes(read, tmp_path):
+    def escaped(text):
+        return text.encode().decode("ascii", "surrogateescape")
+
+    rows = read(TEXT, device=escaped("Gerät"), scheme=escaped("署名"), unit=escaped("µs"))
+    assert list(rows.loc[0, ["device", "scheme", "value"]]) == ["Gerät", "署名", 1e-6]
+    write_rows([Row(device=escaped("Gerät"), value=1.0)], tmp_path / "measured.csv")
+    assert timings.read(tmp_path / "measured.csv")["device"][0] == "Gerät"
 
 
 def test_nothing_to_read(tmp_path):

@@ -39,9 +39,11 @@ def command(
     What was decided and skipped goes to stderr. A FILE of - is standard input.
     """
     from groupsig import report
+    from groupsig.timings.sources import gather
 
-    refuse_to_overwrite(files, output)
-    sources = [sys.stdin.buffer if str(path) == "-" else path for path in files]
+    given = [sys.stdin.buffer if str(path) == "-" else path for path in files]
+    sources = [item for _, item in gather(given)]  # with the files inside folders
+    refuse_to_overwrite([x for x in (*sources, aliases) if isinstance(x, Path)], output)
     rows = timings.read(sources, **read_options)
     summary = timings.summary(rows, metric=metric)
     if summary.empty:

@@ -5,18 +5,47 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+_SAMPLE = 2000
+_ODD = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio
+
 
 def numbered(integers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`pd.factorize`, whose table starts small enough for the cache if values often recur."""
-    few = len(integers) > 10_000 and len(pd.unique(integers[:2000])) < 1990
-    return pd.factorize(integers, size_hint=1024 if few else None)
+    """As `pd.factorize`: return `numbers, distinct`, in order of first occurrence."""
+    low, high = (int(integers.min()), int(integers.max())) if len(integers) else (0, -1)
+    if low == high:
+        return np.zeros(len(integers), np.intp), integers[:1]
+    if not 0 <= low < high < 4 * len(integers):
+        # pandas' hash collides on the bytes of digits, so they are mixed first, one to one. A table
+        # that starts small stays in the cache if values often recur.
+        mixed = integers.astype(np.uint64) * np.uint64(_ODD)
+        numbers, distinct = pd.factorize(mixed ^ (mixed >> np.uint64(32)), size_hint=1024)
+        distinct ^= distinct >> np.uint64(32)
+        return numbers, (distinct * np.uint64(pow(_ODD, -1, 2**64))).astype(integers.dtype)
+    places = integers.astype(np.intp, copy=False)  # small integers need no hashing
+    table = first_places(places)
+    distinct = integers.take(np.sort(table[table < len(integers)]))
+    table[distinct] = np.arange(len(distinct))
+    return table.take(places), distinct
+
+
+def seldom_repeat(integers: np.ndarray) -> bool:
+    """Say whether there seem to be too few repeats to be worth finding.
+
+    Of k draws from d different values, about k * k / 2d repeat. Neighbours are drawn too.
+    """
+    if len(integers) < 4 * _SAMPLE:
+        return False
+    sample = np.concatenate([integers[:_SAMPLE], integers[_SAMPLE :: len(integers) // _SAMPLE]])
+    return 2 * len(integers) * (len(sample) - len(pd.unique(sample))) < len(sample) ** 2
 
 
 def first_places(numbers: np.ndarray) -> np.ndarray:
-    """Where each of 0, 1, 2, ... first occurs."""
+    """Where each of 0, 1, 2, ... first occurs. One that does not gets the array's length."""
     count = int(numbers.max(initial=-1)) + 1
-    for length in (1000, len(numbers)):  # where there are few, all occur near the start
-        places, some = np.full(count, len(numbers)), numbers[:length]
+    places = np.full(count, len(numbers))
+    # Where there are few, all mostly occur near the start.
+    for length in (1000, len(numbers)) if count < 1000 else (len(numbers),):
+        some = numbers[:length]
         np.minimum.at(places, some, np.arange(len(some)))
         if (places < len(numbers)).all():
             break
@@ -29,11 +58,9 @@ def by_identity(objects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     A column of labels is a few objects many times over. The array's bytes are their addresses,
     and hashing those is ten times as fast as hashing the text.
     """
-    addresses = np.frombuffer(objects.tobytes(), np.intp)
-    if (addresses == addresses[:1]).all():
-        return np.zeros(len(objects), np.intp), objects[:1]
-    numbers = numbered(addresses)[0]
-    return numbers, objects[first_places(numbers)]
+    addresses = np.frombuffer(np.ascontiguousarray(objects).data, np.intp)
+    numbers, distinct = numbered(addresses)
+    return numbers, objects[first_places(numbers)] if len(distinct) > 1 else objects[:1]
 
 
 def by_value(objects: np.ndarray) -> tuple[np.ndarray, list[str | None]]:
@@ -65,7 +92,7 @@ def group(keys: Sequence[np.ndarray], length: int) -> tuple[np.ndarray, np.ndarr
 def places_of(numbers: np.ndarray) -> list[np.ndarray]:
     """For each of 0, 1, 2, ..., all the places where it occurs."""
     counts = np.bincount(numbers)
-    narrow = numbers.astype(np.uint16) if len(counts) <= 2**16 else numbers  # sorted by radix
-    return (
-        np.split(np.argsort(narrow, kind="stable"), np.cumsum(counts)[:-1]) if len(counts) else []
-    )
+    if len(counts) < 2:
+        return [np.arange(count) for count in counts]
+    narrow = numbers.astype(np.min_scalar_type(len(counts)))  # sorted by radix, up to 16 bits
+    return np.split(np.argsort(narrow, kind="stable"), np.cumsum(counts)[:-1])

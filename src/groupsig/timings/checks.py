@@ -13,6 +13,7 @@ from groupsig.timings.summaries import seconds_by_metric
 from groupsig.timings.tables.figures import UNSTATED_SPREAD
 
 _QUICK = re.compile(r"sign(?!al)|verif|pairing", re.I)  # these take under a minute, even on a card
+_SHORTEST, _MINUTE, _HOUR = 1e-10, 60, 3600  # seconds
 _NOT_REAL = re.compile(r"emulator|qemu|generic_x86|sdk built for|built as debug|debug build", re.I)
 
 
@@ -54,11 +55,13 @@ def warn_of_doubts(doc: Document, rows: pd.DataFrame) -> None:
 
 
 def _doubts_by_series(rows: pd.DataFrame) -> Iterator[tuple[str, str, int | None]]:
+    if _all_plausible(rows):
+        return
     for first, means in seconds_by_metric(rows):
         label = " ".join(filter(None, first[1:7]))
         name = shorten(label) if label else "the operation"
         seconds = next(iter(means.values()), 0.0)
-        if seconds > (60 if _QUICK.search(label) else 3600) or 0 < seconds < 1e-10:
+        if seconds > (_MINUTE if _QUICK.search(label) else _HOUR) or 0 < seconds < _SHORTEST:
             message = f"{name} would take {seconds:.3g} s. If the unit is wrong, give --unit."
             yield "size", message, first.line
         # A rate may count items or threads, and a time may have one digit. So allow a factor of 2.
@@ -66,6 +69,14 @@ def _doubts_by_series(rows: pd.DataFrame) -> Iterator[tuple[str, str, int | None
             if "time" in means and not 0.5 <= means.get(metric, seconds) / seconds <= 2:
                 other = f"{means[metric]:.3g} s by its {metric}"
                 yield metric, f"{name} takes {seconds:.3g} s, but {other}", first.line
+
+
+def _all_plausible(rows: pd.DataFrame) -> bool:
+    """A mean lies among its samples, so if these are all plausible no series needs a look."""
+    values = rows["value"].to_numpy()
+    if ((values < _SHORTEST) | (values > _MINUTE)).any():
+        return False
+    return distinct(rows, "metric") == ["time"] and distinct(rows, "stat") == ["sample"]
 
 
 def _line(rows: pd.DataFrame) -> int | None:

@@ -12,6 +12,7 @@ from groupsig.timings import lineup, observations, shipped, statistics
 from groupsig.timings.matching import Aliases
 from groupsig.timings.observations import FIGURES
 from groupsig.timings.reading import read
+from groupsig.timings.schema import as_typed
 from groupsig.timings.sources import One, gather
 from groupsig.timings.statistics import Ratio
 
@@ -73,6 +74,8 @@ def compare(
     for name, number in (("drop_first", drop_first), ("seed", seed)):
         if not isinstance(number, int) or number < 0:
             raise ParameterError(f"{name} must be a whole number, at least 0, not {number!r}")
+
+    baseline = baseline and as_typed(baseline)
 
     def observed(name: str, rows: pd.DataFrame, **dropping: Any) -> pd.DataFrame:
         found = observations.observe(name, rows, metric, **dropping)

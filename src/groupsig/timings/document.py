@@ -1,6 +1,7 @@
 """One file being read: its text, the user's arguments, and what was decided on the way."""
 
 import codecs
+import io
 import json
 import logging
 import math
@@ -55,7 +56,7 @@ class Options:
 def tidy(text: str) -> str:
     """Remove the differences that nobody means: line ends, colour codes, forms of a letter."""
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     if "\0" in text or text.endswith("\x1a"):
         text = text.replace("\0", "").rstrip("\x1a")
     if "\x1b" in text:

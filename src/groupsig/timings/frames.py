@@ -88,9 +88,7 @@ def _column(name: str, values: Any, length: int) -> "pd.Series[Any]":
         return pd.Series(_integers(values, length), copy=False)
     dtype = float if name in FLOAT_COLUMNS else object
     if values is None or isinstance(values, str | int | float):
-        array = np.empty(length, dtype)  # of None, if it holds objects
-        if values is not None or dtype is float:
-            array.fill(np.nan if values is None else values)
+        array = np.broadcast_to(np.array(values, dtype), length).copy()  # as a float, None is NaN
     else:
         array = np.asarray(values, dtype)
     return pd.Series(array, dtype=array.dtype, copy=False)

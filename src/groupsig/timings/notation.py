@@ -15,6 +15,8 @@ from groupsig.timings.units import Unit, parse_unit
 TO_SHAPE = str.maketrans("012345678", "9" * 9)
 # ± as typed, and as it looks after a trip through the wrong encoding.
 PLUS_MINUS = r"(?:[Â¬]?±|\+/?-|┬▒|\ufffd{1,2}|\?{1,2})"
+# When a line was printed: ESP-IDF's "I (310) ", a kernel's "[  1.25] ", Arduino's "10:02:31.5 -> ".
+TIME_STAMP = r"(?:[IWED] \(\d+\) |\[ *\d+[:.][\d:., -]+\] ?|[\d:.]{8,} -> )"
 
 
 class Kind(IntEnum):

@@ -7,14 +7,12 @@ import numpy as np
 import pandas as pd
 
 from groupsig.core.errors import ParameterError
-from groupsig.timings import statistics
+from groupsig.timings import statistics, summaries
 from groupsig.timings.schema import IDENTITY
 from groupsig.timings.statistics import Observed
-from groupsig.timings.summaries import summary
 
-_SUMMARY = ("mean", "stddev", "median", "min", "max", "low", "high", "ci_low", "ci_high")
 _INTERVALS = ("mean_ci_low", "mean_ci_high", "median_ci_low", "median_ci_high")
-FIGURES = (*_SUMMARY, *_INTERVALS)
+FIGURES = (*summaries.FIGURES, *_INTERVALS)
 """The columns that hold a quantity. For times their names end in `_s`, but not in `observe`."""
 
 _SERIES = [*IDENTITY, "source", "origin"]
@@ -25,7 +23,8 @@ def observe(
 ) -> pd.DataFrame:
     """`summary` of the rows called `name`, with `file`, intervals, odd samples and `observed`."""
     rows, files = _with_files_apart(rows, name)
-    table = summary(rows, metric=metric).rename(columns={f"{n}_s": n for n in _SUMMARY})
+    table = summaries.summary(rows, metric=metric)
+    table = table.rename(columns={f"{name}_s": name for name in summaries.FIGURES})
     sampled = rows[(rows["stat"] == "sample") & (rows["status"] == "ok") & rows["value"].notna()]
     indices: dict[Any, Any] = sampled.groupby([*_SERIES, "metric"], dropna=False).indices
     places = {tuple(map(_text, key)): where for key, where in indices.items()}

@@ -15,7 +15,7 @@ from groupsig.timings import checks, readers, sources
 from groupsig.timings.document import Document, Options, log, shorten
 from groupsig.timings.frames import conform, distinct, fill
 from groupsig.timings.readers import figure_values, groupsig_rows, groupsig_summary
-from groupsig.timings.schema import COLUMNS, IDENTITY, encode_metadata
+from groupsig.timings.schema import COLUMNS, IDENTITY, as_typed, encode_metadata
 from groupsig.timings.sources import One
 from groupsig.timings.tables.assembly import read_grid
 from groupsig.timings.tables.delimited import DELIMITER_NAMES
@@ -65,7 +65,7 @@ def read(
     """
     if clock_hz is not None and not 0 < clock_hz < math.inf:
         raise ParameterError(f"the clock rate must be a positive number of hertz, not {clock_hz}")
-    known_unit = parse_unit(unit) if unit is not None else None
+    known_unit = parse_unit(as_typed(unit)) if unit is not None else None
     if unit is not None and known_unit is None:
         raise ParameterError(f"unknown unit {unit!r}: use ns, us, ms, s, min, cycles or ops/s")
     options = Options(
@@ -78,7 +78,7 @@ def read(
         delimiter=_checked_delimiter(delimiter),
         encoding=_checked_encoding(encoding),
         header_line=header_line,
-        sheet=sheet,
+        sheet=sheet and as_typed(sheet),
         cells=cells,
     )
     reader = _choice("reader", reader, {name: name for name in readers.names()})
@@ -90,9 +90,9 @@ def read(
         doc, rows = _read_one(name, item, options, reader)
         if rows.empty:
             raise doc.error("no measurement was found. Was the export cut short?")
-        _name_device(doc, rows, device)
+        _name_device(doc, rows, device and as_typed(str(device)))
         for field, text in names.items():
-            fill(rows, field, text)
+            fill(rows, field, text and as_typed(str(text)))
         if clock_hz is not None:
             rows["clock_hz"] = float(clock_hz)
         if doc.facts:
@@ -142,7 +142,8 @@ def _finish(doc: Document, rows: pd.DataFrame) -> None:
     doc.facts["sha256"] = hashlib.sha256(doc.data).hexdigest()
     fill(rows, "metadata", encode_metadata(doc.facts), everywhere=True)
     fill(rows, "source", doc.name, everywhere=True)
-    if doc.facts["format"] not in (groupsig_summary.NAME, figure_values.NAME):
+    states_origin = doc.facts["format"] in (groupsig_summary.NAME, figure_values.NAME)
+    if not states_origin and distinct(rows, "origin") != ["imported"]:
         fill(rows, "origin", "imported", everywhere=True)
 
 
@@ -161,7 +162,7 @@ def _name_device(doc: Document, rows: pd.DataFrame, device: str | None) -> None:
 
 
 def _listed(names: Any) -> list[str]:
-    return [str(name) for name in ([names] if isinstance(names, str | int) else names)]
+    return [as_typed(str(name)) for name in ([names] if isinstance(names, str | int) else names)]
 
 
 def _choice(keyword: str, given: str | None, choices: dict[str, str]) -> str | None:

@@ -7,6 +7,7 @@ and those of version 1 keep their meaning for ever.
 import csv
 import io
 import json
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
@@ -73,11 +74,22 @@ STORED_COLUMNS = (*COLUMNS, "metadata_key", "format")
 
 # A spreadsheet takes these as the start of a formula. The quote is here so that escaping reverses.
 _UNSAFE_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_ESCAPED_BYTES = re.compile("[\udc80-\udcff]+")
 
 
 def encode_metadata(facts: Mapping[str, object]) -> str:
     """Turn facts about a file or machine into the text that `Row.metadata` holds."""
     return json.dumps(facts, ensure_ascii=False, default=str)
+
+
+def as_typed(text: str) -> str:
+    """Restore UTF-8 in an argument or file name, which under an ASCII locale arrives as escapes."""
+    if text.isascii():
+        return text
+    return _ESCAPED_BYTES.sub(
+        lambda run: run[0].encode("ascii", "surrogateescape").decode("utf-8", "surrogateescape"),
+        text,
+    )
 
 
 def escape(text: str) -> str:
@@ -101,7 +113,7 @@ def to_csv(rows: Iterable[Row]) -> str:
 
 def write_rows(rows: Iterable[Row], path: str | PathLike[str]) -> None:
     """Save the rows as groupsig's own CSV, whole or not at all."""
-    write_atomically(path, to_csv(rows).encode("utf-8", "backslashreplace"))
+    write_atomically(path, as_typed(to_csv(rows)).encode("utf-8", "backslashreplace"))
 
 
 def _stored(rows: Iterable[Row]) -> Iterator[list[object]]:

@@ -13,6 +13,7 @@ import pandas as pd
 
 from groupsig.core.errors import TimingFileError
 from groupsig.timings.document import log
+from groupsig.timings.schema import as_typed
 
 MAX_FILE_BYTES = 256 * 2**20
 
@@ -41,7 +42,7 @@ def gather(source: Any) -> list[tuple[str, Item]]:
     named = []
     for name, item in zip(names, items, strict=True):
         seen[name] += 1
-        printable = name.encode("utf-8", "replace").decode()
+        printable = as_typed(name).encode("utf-8", "replace").decode()
         named.append((printable if seen[name] == 1 else f"{printable} ({seen[name]})", item))
     return named
 

@@ -15,7 +15,7 @@ from groupsig.timings.schema import IDENTITY, Metric, Row
 
 # In order of trust: a series takes its seconds from the first of these that gives a figure.
 TIME_METRICS = ("time", "rate", "cycles", "cpu_time")
-_FIGURES = ("mean", "stddev", "median", "min", "max", "low", "high", "ci_low", "ci_high")
+FIGURES = ("mean", "stddev", "median", "min", "max", "low", "high", "ci_low", "ci_high")
 _FACTS = ("ci_level", "relation", "status", "note", "origin", "mean_from", "derived_from", "source")
 
 Figures = dict[str, Any]
@@ -49,10 +49,10 @@ def summary(rows: pd.DataFrame, *, metric: str = "time") -> pd.DataFrame:
         | _outcome(series, _seconds(series) if timed else _figures(series, metric))
         for series in _split(rows, [*names, "source", "origin", "metadata"])
     ]
-    table = pd.DataFrame(records, columns=[*names, "n", *_FIGURES, *_FACTS], dtype=object)
+    table = pd.DataFrame(records, columns=[*names, "n", *FIGURES, *_FACTS], dtype=object)
     table = table.where(table.notna(), None)
-    table = table.astype({"n": "Int64"} | dict.fromkeys([*_FIGURES, "ci_level"], float))
-    return table.rename(columns={name: f"{name}_s" for name in _FIGURES if timed})
+    table = table.astype({"n": "Int64"} | dict.fromkeys([*FIGURES, "ci_level"], float))
+    return table.rename(columns={name: f"{name}_s" for name in FIGURES if timed})
 
 
 class _Series:
@@ -193,7 +193,7 @@ def _from_stated(stated: list[Row]) -> Figures:
     for row in stated:
         if row.value is not None:
             exact.setdefault(row.stat, row)
-    figures: Figures = {stat: row.value for stat, row in exact.items() if stat in _FIGURES}
+    figures: Figures = {stat: row.value for stat, row in exact.items() if stat in FIGURES}
     total = exact.get("total")
     if "mean" in exact:
         figures["mean_from"] = "mean"

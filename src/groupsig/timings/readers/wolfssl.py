@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from groupsig.timings.document import Document
+from groupsig.timings.notation import TIME_STAMP
 from groupsig.timings.schema import Row
 
 NAME = "wolfssl"
 
-_LOG_PREFIX = re.compile(r"^(?:[IWED] \(\d+\) \w+: |\[[\d:. ]+\] ?|[\d:.]{8,} -> )")
+_LOG_PREFIX = re.compile(rf"^(?:{TIME_STAMP}|\[[\d ]+\] ?)(?:\w+: )?")
 _OPERATIONS = re.compile(
     r"(.+?) (\d+) ops took ([\d.,]+) (\w+), avg ([\d.,]+) (\w+), ([\d.,]+) (ops/\w+)"
     r"(?:.* ([\d.,]+) Cycles/op)?.*"

@@ -1,7 +1,6 @@
 """Excel and OpenDocument workbooks, through python-calamine (the extra `excel`)."""
 
 import io
-import re
 import zipfile
 import zlib
 
@@ -11,7 +10,8 @@ from groupsig.core.errors import TimingFileError
 from groupsig.timings.document import Document
 from groupsig.timings.sources import check_size
 from groupsig.timings.tables.assembly import read_grid
-from groupsig.timings.tables.grid import Grid, cell_text, column_number
+from groupsig.timings.tables.extents import declared_extent, extent
+from groupsig.timings.tables.grid import Grid, cell_text
 
 NAME = "workbook"
 ORDER = -9  # before anything takes it for text
@@ -19,10 +19,6 @@ ORDER = -9  # before anything takes it for text
 MAX_CELLS = 30_000_000
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_EXCEL_TAG = re.compile(rb"<(?:\w+:)?(row|c)\b([^<>]*)")
-_OPEN_DOCUMENT_TAG = re.compile(
-    rb"<table:(?:covered-)?(table|table-row|table-cell)(?![\w-])([^<>]*)"
-)
 
 
 def recognises(doc: Document) -> bool:
@@ -32,6 +28,8 @@ def recognises(doc: Document) -> bool:
 def read(doc: Document) -> pd.DataFrame:
     if doc.data.startswith(_ZIP):
         _check_archive(doc)
+    else:
+        _check_cells(doc, declared_extent(doc.data))
     sheets = _sheets(doc)
     if doc.options.sheet is not None:
         wanted = doc.options.sheet.casefold()
@@ -63,47 +61,15 @@ def _check_archive(doc: Document) -> None:
                 raise doc.error(
                     "this is an archive, not a workbook. Unzip it, and give the folder."
                 )
-            for member in archive.infolist():
-                _check_extent(doc, archive.read(member))  # reading also proves the stated size
+            # Reading also proves the stated sizes.
+            _check_cells(doc, sum(extent(archive.read(member)) for member in archive.infolist()))
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise doc.error(f"the workbook is damaged: {error}. Save it again.") from None
 
 
-def _check_extent(doc: Document, xml: bytes) -> None:
-    """A sheet is held as a full rectangle, so one far cell in a small file can fill the memory."""
-    if max(_excel_extent(xml), _open_document_extent(xml)) > MAX_CELLS:
-        raise doc.error(f"a sheet spans over the limit of {MAX_CELLS:,} cells. Save it as CSV.")
-
-
-def _excel_extent(xml: bytes) -> int:
-    """A row or cell that does not say where it is follows the one before."""
-    rows = columns = row = column = 0
-    for tag, attributes in map(re.Match.groups, _EXCEL_TAG.finditer(xml)):
-        place = re.search(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})0*(\d{1,18})""", attributes)
-        letters, number = (place[1].decode().upper(), int(place[2])) if place else ("", 0)
-        if tag == b"row":
-            row, column = number or row + 1, 0
-        else:
-            column = column_number(letters) or column + 1
-            rows, columns = max(rows, number or row), max(columns, column)
-    return rows * columns
-
-
-def _open_document_extent(xml: bytes) -> int:
-    """Rows and cells may be repeated. Empty ones pad every sheet, and count only before a value."""
-    total = rows = columns = row = column = 0
-    for tag, attributes in map(re.Match.groups, _OPEN_DOCUMENT_TAG.finditer(xml)):
-        repeated = re.search(rb"""-repeated\s*=\s*["']\+?0*(\d{1,18})""", attributes)
-        times = int(repeated[1]) if repeated else 1
-        if tag == b"table":
-            total, rows, columns, row = total + rows * columns, 0, 0, 0
-        elif tag == b"table-row":
-            row, column = row + times, 0
-        else:
-            column += times
-            if b"value" in attributes or b"formula" in attributes:
-                rows, columns = row, max(columns, column)
-    return total + rows * columns
+def _check_cells(doc: Document, count: int) -> None:
+    if count > MAX_CELLS:
+        raise doc.error(f"the sheets span over the limit of {MAX_CELLS:,} cells. Save one as CSV.")
 
 
 def _sheets(doc: Document) -> dict[str, list[list[str]]]:
@@ -115,14 +81,19 @@ def _sheets(doc: Document) -> dict[str, list[list[str]]]:
         ) from None
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(doc.data))
-        found = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        }
-    except KeyboardInterrupt:
+        found, cells = {}, 0
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name)
+            if sheet.end:  # an .xls may have declared less than it holds
+                cells += (sheet.end[0] + 1) * (sheet.end[1] + 1)
+                _check_cells(doc, cells)
+                found[name] = sheet
+        values = {name: sheet.to_python(skip_empty_area=False) for name, sheet in found.items()}
+    except (KeyboardInterrupt, MemoryError, TimingFileError):
         raise
     except BaseException as error:  # a panic in the Rust code is no Exception
         raise doc.error(f"the workbook cannot be read: {error}. Save it as CSV.") from None
     return {
-        name: [list(map(cell_text, row)) for row in rows] for name, rows in found.items() if rows
+        name: [list(map(cell_text, row)) if row.count("") < len(row) else [] for row in rows]
+        for name, rows in values.items()
     }

@@ -2,10 +2,10 @@
 
 | Step | Modules |
 |---|---|
-| Split into cells | `delimited`, `spans`, `grid` |
+| Split into cells | `delimited`, `spans`, `extents`, `grid` |
 | Find headers and bodies | `layout` |
 | Give each column a role | `headings`, `columns`, `roles` |
 | Name each row's series | `series`, `body` |
-| Read the numbers | `decimals`, `figures`, `doubts` |
+| Read the numbers | `decimals`, `digits`, `figures`, `doubts` |
 | Join these into rows of the schema | `assembly` |
 """

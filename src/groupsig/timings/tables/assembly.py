@@ -1,16 +1,17 @@
 """From a grid of cells to rows of the schema."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from groupsig.timings.arrays import group, places_of
+from groupsig.timings.arrays import group, numbered, places_of
 from groupsig.timings.document import Document, shorten
 from groupsig.timings.frames import from_columns
 from groupsig.timings.notation import Kind, shape_of
-from groupsig.timings.schema import IDENTITY, Row
+from groupsig.timings.schema import IDENTITY
 from groupsig.timings.tables import doubts, headings
 from groupsig.timings.tables.body import Body
 from groupsig.timings.tables.decimals import Numbers
@@ -118,28 +119,31 @@ def _frame(body: Body, parts: list[Cells], title: str, evidence: set[str]) -> pd
     headed = any(labels) and (
         any(map(headings.OPERATION.search, labels)) or not body.labels.name_operations()
     )
-    numbered = {
+    series_of = {
         label: np.array(
             [names.setdefault(n, len(names)) for n in body.labels.names(title, label, headed)]
         )
         for label in labels
     }
-    kinds: list[Row] = []
-    pieces: list[tuple[np.ndarray, ...]] = []
-    for cells in parts:
-        series = numbered[cells.label][body.labels.numbers[cells.row]]
-        kind = cells.kind + len(kinds)
-        pieces.append((cells.row, series, kind, cells.code, cells.value, cells.low, cells.high))
-        kinds += cells.kinds
-    row, series, kind, code, value, low, high = pieces[0] if len(parts) == 1 else _by_row(pieces)
+    kinds = list(dict.fromkeys(one for cells in parts for one in cells.kinds))
+    join = _joiner([cells.row for cells in parts])
+    row, code = join([cells.row for cells in parts]), join([cells.code for cells in parts])
+    series = join([series_of[c.label].take(body.labels.numbers.take(c.row)) for c in parts])
+    kind = np.zeros(len(row), np.intp)
+    if len(kinds) > 1:
+        place = {one: i for i, one in enumerate(kinds)}
+        kind = join([np.array([place[one] for one in c.kinds]).take(c.kind) for c in parts])
 
-    columns: dict[str, Any] = {"value": value, "low": low, "high": high, "line": body.lines[row]}
+    columns: dict[str, Any] = {"line": body.lines.take(row), "origin": "imported"}
+    bounded = any(one.relation != "eq" for one in kinds)
+    for field in ("value", "low", "high") if bounded else ("value",):
+        columns[field] = join([getattr(cells, field) for cells in parts])
     for i, field in enumerate(IDENTITY):
         columns[field] = _spread([name[i] for name in names], series)
     for field in _KIND_FIELDS:
         columns[field] = _spread([getattr(one, field) for one in kinds], kind)
     texts = body.grid.texts
-    columns["raw"] = texts[code]
+    columns["raw"] = texts.take(code)
     columns["raw"][code == 0] = None
     if "note" in body.roles:
         noted = body.roles["note"].codes[row]
@@ -153,7 +157,7 @@ def _frame(body: Body, parts: list[Cells], title: str, evidence: set[str]) -> pd
         columns["clock_hz"] = np.where(rates > 0, rates, np.nan)[row]
         columns["clock_hz"] *= hertz_in(clock.heading.text) or 1
 
-    is_sample = np.array([one.stat == "sample" for one in kinds])[kind]
+    is_sample = np.array([one.stat == "sample" for one in kinds]).take(kind)
     counted = pd.factorize(np.array([f"{one.metric} {one.stat == 'sample'}" for one in kinds]))[0]
     numbers = group([series, counted[kind]], len(row))[0] if counted.any() else series
     run = np.zeros(len(row), np.int64)
@@ -163,22 +167,26 @@ def _frame(body: Body, parts: list[Cells], title: str, evidence: set[str]) -> pd
     return from_columns(columns, len(row))
 
 
-def _by_row(pieces: list[tuple[np.ndarray, ...]]) -> tuple[np.ndarray, ...]:
-    """Join the columns' arrays, in the order of the file's lines. The first array has the rows."""
-    order = np.argsort(np.concatenate([piece[0] for piece in pieces]), kind="stable")
-    return tuple(np.concatenate(arrays).take(order) for arrays in zip(*pieces, strict=True))
+def _joiner(rows: list[np.ndarray]) -> Callable[[list[np.ndarray]], np.ndarray]:
+    """Return a function that joins an array for each column, in the order of the file's lines."""
+    if len(rows) == 1:
+        return lambda arrays: arrays[0]
+    if all(np.array_equal(some, rows[0]) for some in rows) and np.diff(rows[0]).all():
+        return lambda arrays: np.stack(arrays, axis=1).ravel()
+    order = np.argsort(np.concatenate(rows), kind="stable")
+    return lambda arrays: np.concatenate(arrays).take(order)
 
 
 def _spread(values: list[Any], numbers: np.ndarray) -> Any:
-    return values[0] if len(set(values)) == 1 else np.array(values, dtype=object)[numbers]
+    return values[0] if len(set(values)) == 1 else np.array(values, dtype=object).take(numbers)
 
 
 def _counts(body: Body, role: str) -> np.ndarray:
     """A count is whole, so any mark between three digits groups them."""
-    places, codes = pd.factorize(body.roles[role].codes)
+    places, codes = numbered(body.roles[role].codes)
     counts = []
     for text in body.grid.texts[codes]:
         digits = re.sub(r"[.,'’ _](?=\d{3}\b)|[.,]0\b", "", text)
         is_count = shape_of(text).kind == Kind.FIGURE and re.fullmatch(r"\d+([eE]\+?\d)?", digits)
         counts.append(float(digits) or np.nan if is_count else np.nan)
-    return np.array(counts)[places]
+    return np.array(counts).take(places)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from groupsig.timings.arrays import group
+from groupsig.timings.arrays import group, numbered
 from groupsig.timings.document import Document
 from groupsig.timings.tables import headings
 from groupsig.timings.tables.columns import Column
@@ -23,10 +23,13 @@ class Measure:
         first = column.codes
         if column.twin:
             first = np.where(first > 0, first, column.twin.codes)
-        codes = np.stack([first, *(more.codes for more in column.trailing)], axis=1)
-        wanted = kept[:, None] & (codes > 0)
-        wanted[:, 0] = kept
-        self.rows, self.codes = np.nonzero(wanted)[0], codes[wanted]
+        if column.trailing:
+            codes = np.stack([first, *(more.codes for more in column.trailing)], axis=1)
+            wanted = kept[:, None] & (codes > 0)
+            wanted[:, 0] = kept
+            self.rows, self.codes = np.nonzero(wanted)[0], codes[wanted]
+        else:
+            self.rows, self.codes = np.flatnonzero(kept), first[kept]
         self.numbers = Numbers(grid, self.codes, lines[self.rows])
 
 
@@ -56,7 +59,8 @@ class Body:
         )
         self.corner = next((h for h in corners if h.unit), headings.Heading(""))
 
-        used = self.labels.stats != "unused"
+        used = self.plain.copy()
+        used[~self.plain] = self.labels.stats[~self.plain] != "unused"
         doc.skipped(self.lines[~used].tolist(), "a summary of several series, or of no use here")
         self.measures = []
         for column in values:
@@ -73,7 +77,7 @@ class Body:
         """Say whether a series has several lines. A time and a size of one name are two series."""
         numbers = self.labels.numbers
         if "unit" in self.roles:
-            places, codes = pd.factorize(self.roles["unit"].codes)
+            places, codes = numbered(self.roles["unit"].codes)
             units = [parse_unit(text) for text in self.grid.texts[codes]]
             bases = pd.factorize(np.array([unit.base if unit else "" for unit in units]))[0]
             numbers = group([numbers, bases[places]], len(numbers))[0]
@@ -89,5 +93,5 @@ class Body:
             for role, names in by_role.items()
         )
         self.doc.note(f"columns: {'; '.join(roles)} (--values, --labels, --ignore)", self.line)
-        if summaries := int((~self.plain & (self.labels.stats != "unused")).sum()):
+        if summaries := int((self.labels.stats[~self.plain] != "unused").sum()):
             self.doc.note(f"{summaries} rows such as 'Average' are read as summaries, not samples")

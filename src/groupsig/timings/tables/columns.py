@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pandas as pd
 
+from groupsig.timings.arrays import numbered
 from groupsig.timings.document import Document, shorten
 from groupsig.timings.notation import Kind
 from groupsig.timings.tables import headings
@@ -38,12 +38,12 @@ class Column:
 
 
 def survey(grid: Grid, index: int, name: str, codes: np.ndarray) -> Column:
-    kinds = grid.kind_of[codes]
+    kinds = grid.kind_of.take(codes)
     figures = codes[kinds == Kind.FIGURE]
     texts = codes[kinds == Kind.TEXT]
     # "Average" under the samples does not make theirs a column of text.
     words = len(texts) - sum(bool(headings.statistic(text)) for text in grid.texts[texts[:20]])
-    whole = bool(grid.is_whole[figures].all())
+    whole = bool(grid.is_whole.take(figures).all())
     return Column(int(index), headings.parse(name), codes, len(figures), words, whole)
 
 
@@ -76,7 +76,7 @@ def units_in_labels(grid: Grid, columns: list[Column]) -> list[Column]:
     for column in columns:
         if column.role not in roles or (column.figures and not column.words):
             continue
-        places, codes = pd.factorize(column.codes)
+        places, codes = numbered(column.codes)
         pairs = [_label_and_unit(text) for text in grid.texts[codes]]
         if any(unit for _, unit in pairs):
             column.codes = grid.encode([label for label, _ in pairs])[places]

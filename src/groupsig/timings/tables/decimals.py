@@ -1,13 +1,15 @@
 """From cells to floats, once the decimal mark is proved: by the column, else by the file."""
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from groupsig.timings.arrays import numbered, places_of
+from groupsig.timings.arrays import numbered, places_of, seldom_repeat
 from groupsig.timings.document import Document, shorten
-from groupsig.timings.notation import Kind, marks, to_python
+from groupsig.timings.notation import TO_SHAPE, Kind, marks, to_python
+from groupsig.timings.tables.digits import to_floats
 from groupsig.timings.tables.grid import Grid
 
 
@@ -24,7 +26,9 @@ class Numbers:
     """The figures of one column. `evidence` is what they prove about the decimal mark."""
 
     def __init__(self, grid: Grid, codes: np.ndarray, lines: np.ndarray) -> None:
-        self.places, self.codes = numbered(codes)
+        # Each distinct cell is read once: `self.codes[self.places]` are the column's.
+        self.places: np.ndarray | slice
+        self.places, self.codes = (slice(None), codes) if seldom_repeat(codes) else numbered(codes)
         self.grid, self.lines = grid, lines
         self.runs = list(self._split())
         self.evidence = {run.mark for run in self.runs} & {".", ","}
@@ -33,38 +37,39 @@ class Numbers:
             self.evidence.add("grouping points")
 
     def _split(self) -> Iterator[_Run]:
-        shapes = self.grid.shape_of[self.codes]
+        shapes = self.grid.shape_of.take(self.codes)
         for where in places_of(numbered(shapes)[0]):
             shape = self.grid.shapes[shapes[where[0]]]
             if shape.kind != Kind.FIGURE:
                 continue
-            texts = self.grid.texts[self.codes[where]].tolist()
+            texts = self.grid.texts.take(self.codes[where]).tolist()
             for part, span in enumerate(filter(None, (shape.first, shape.second))):
                 numbers = texts if texts[0][span] == texts[0] else [text[span] for text in texts]
-                outline = "".join("9" if c.isdigit() else c for c in numbers[0])
+                outline = numbers[0].translate(TO_SHAPE)
                 possible = marks(outline)
                 if len(possible) == 1:
                     yield _Run(part, where, numbers, possible)
                 elif not (own := "".join(set(outline) & set(".,"))):
                     yield _Run(part, where, numbers, "")
                 else:  # a leading zero proves the mark
-                    at = outline.index("9")
-                    zero = np.array(numbers, f"U{at + 1}").view("U1")[at :: at + 1] == "0"
+                    leading = "".join(numbers)[outline.index("9") :: len(outline)]
+                    zero = np.frombuffer(leading.encode(), np.uint8) == ord("0")
                     for mask, mark in ((zero, own), (~zero, "?")):
                         if mask.any():
-                            chosen = np.array(numbers, dtype=object)[mask].tolist()
+                            chosen = list(compress(numbers, mask.tolist()))
                             yield _Run(part, where[mask], chosen, mark)
 
-    def floats(self, doc: Document, in_file: set[str]) -> np.ndarray:
-        """Return the first and the second number of each cell, or NaN."""
-        result = np.full((2, len(self.codes)), np.nan)
+    def floats(self, doc: Document, in_file: set[str]) -> list[np.ndarray]:
+        """Return each cell's first number, or NaN; then its second, if any cell has one."""
+        parts = 1 + any(run.part for run in self.runs)
+        result = np.full((parts, len(self.codes)), np.nan)
         for run in self.runs:
             mark = self._settle(doc, run, in_file) if run.mark == "?" else run.mark or "."
             plain = run.numbers
             if to_python(plain[0], mark) != plain[0]:  # one shape, so all or none
                 plain = to_python("\n".join(plain), mark).split("\n")
-            result[run.part, run.where] = np.fromiter(map(float, plain), float, len(plain))
-        return result.take(self.places, axis=1)
+            result[run.part, run.where] = to_floats(plain)
+        return [part[self.places] for part in result]
 
     def _settle(self, doc: Document, run: _Run, in_file: set[str]) -> str:
         if doc.options.decimal:
@@ -84,5 +89,5 @@ class Numbers:
         raise doc.error(
             f"{shorten(number)} may be {as_point:g} or {as_comma:g}, and nothing else in the file "
             "settles it. Give --decimal point for the first, or --decimal comma for the second.",
-            int(self.lines[np.argmax(self.places == run.where[0])]),
+            int(self.lines[np.argmax(self.codes[self.places] == self.codes[run.where[0]])]),
         )

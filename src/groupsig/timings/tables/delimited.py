@@ -11,16 +11,20 @@ import pandas as pd
 
 from groupsig.timings.arrays import by_identity
 from groupsig.timings.document import Document
-from groupsig.timings.notation import Kind, shape_of
+from groupsig.timings.notation import TIME_STAMP, Kind, shape_of
 from groupsig.timings.tables.grid import Block, Grid, Record, blocks_of
 from groupsig.timings.tables.spans import LONGEST, Spans
 
 MAX_LINE_CHARACTERS = 2**20
 DELIMITER_NAMES = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " ": "space"}
 
-_FIRST_PIECE, _PIECE = 2**16, 2**23  # characters
+_FIRST_PIECE, _PIECE = 2**14, 2**23  # characters
 _DECORATION = re.compile(r"```.*|sep=.|[-=+|:_ \t]*[-=_]{3}[-=+|:_ \t]*", re.I)
 _LOG_LINE = re.compile(r"[^:=,;|]+([:=])\s([^:=]+)")
+_STAMP = re.compile(f"^{TIME_STAMP}", re.M)
+_GAP = re.compile(r"\s{2,}|\t")
+# A unit in brackets stays with its header: "time (ms)".
+_WORD = re.compile(r"(?:^# +)?\S+(?: [(\[]\S+[)\]](?!\S))?")
 _END = "\0"  # no text holds this once it is tidied
 
 _Column = tuple[np.ndarray, list[str]]  # `texts[numbers]` are its cells
@@ -30,12 +34,17 @@ def split(doc: Document, delimiter: str | None = None) -> Grid:
     """Split the text at the user's delimiter, else this one, else the likeliest."""
     _check_line_lengths(doc)
     declared = re.match(r'"?sep=([^"\n])"?\n', doc.head, re.I)
-    sample = _sample(doc)
+    text, sample = doc.text, _sample(doc.text)
+    # Left in, each line's stamp would be a label, and make a series of its own.
+    if 2 * sum(bool(_STAMP.match(line)) for line in sample) > len(sample):
+        doc.note("the time stamps that begin the lines are left out")
+        text = _STAMP.sub("", text)
+        sample = _sample(text)
     delimiter = doc.options.delimiter or delimiter
     delimiter = delimiter or (declared[1] if declared else _find_delimiter(sample))
     if delimiter == " ":
-        return Grid.of(doc, enumerate(_split_on_spaces(doc.text, sample), 1), delimiter)
-    return Grid(doc, _blocks(doc, delimiter), delimiter)
+        return Grid(doc, _spaced_blocks(text, sample), delimiter)
+    return Grid(doc, _blocks(doc, text, delimiter), delimiter)
 
 
 def has_header(doc: Document, *required: str) -> bool:
@@ -70,9 +79,9 @@ def _check_line_lengths(doc: Document) -> None:
         start = end + 1
 
 
-def _blocks(doc: Document, delimiter: str) -> Iterator[Block]:
+def _blocks(doc: Document, text: str, delimiter: str) -> Iterator[Block]:
     """Split piece by piece. The first, with the header, and any irregular one go line by line."""
-    text, start, line = doc.text, 0, 1
+    start, line = 0, 1
     while start < len(text):
         end = text.find("\n", start + (_PIECE if start else _FIRST_PIECE)) + 1 or len(text)
         piece = text[start:end]
@@ -91,12 +100,20 @@ def _blocks(doc: Document, delimiter: str) -> Iterator[Block]:
 
 def _regular(piece: str, delimiter: str, line: int) -> Block | None:
     """Split a piece in which every line is one row, all at once. It is many times as fast."""
-    if not delimiter.isascii() or any(c in piece and c * 3 in piece for c in "-=_`"):
-        return None
     data = piece.encode()
-    columns = _unquoted_columns(data, delimiter) or _columns_by_pandas(data, delimiter)
-    if not columns:
+    if not delimiter.isascii() or _may_have_rules(data):
         return None
+    columns = _unquoted_columns(data, delimiter) or _columns_by_pandas(data, delimiter)
+    return _block(columns, line) if columns else None
+
+
+def _may_have_rules(data: bytes) -> bool:
+    characters = np.frombuffer(data, np.uint8)
+    found = (characters == mark for mark in b"-=_`" if mark in data)
+    return any((at[2:] & at[1:-1] & at[:-2]).any() for at in found)
+
+
+def _block(columns: list[_Column], line: int) -> Block:
     length, width = len(columns[0][0]), len(columns)
     cells = np.empty((length, width), np.int32)
     texts: list[str] = []
@@ -119,13 +136,17 @@ def _unquoted_columns(data: bytes, delimiter: str) -> list[_Column] | None:
         return None
     if len(ends) < 100 * width:  # so few lines that going by columns would be slower
         return None
+    # ASCII's white space is " " and below. Line breaks and the delimiter are in no field.
+    in_no_field = len(ends) if delimiter <= " " else len(ends) // width
+    padded = not data.isascii() or np.count_nonzero(characters <= ord(" ")) > in_no_field
     spans, columns = Spans(data), []
     starts = np.concatenate([[0], ends[width - 1 : -1 : width] + 1])
     for i in range(width):
         lengths = ends[i::width] - starts
         if lengths.max() > LONGEST:
             return None
-        columns.append(spans.distinct(starts, lengths))
+        numbers, texts = spans.distinct(starts, lengths)
+        columns.append((numbers, list(map(str.strip, texts)) if padded else texts))
         starts += lengths + 1
     return columns
 
@@ -148,7 +169,7 @@ def _columns_by_pandas(data: bytes, delimiter: str) -> list[_Column] | None:
     if len(table) != data.count(b"\n") + (not data.endswith(b"\n")):
         return None
     found = (by_identity(column.to_numpy()) for _, column in table.items())
-    return [(numbers, distinct.tolist()) for numbers, distinct in found]
+    return [(numbers, list(map(str.strip, distinct))) for numbers, distinct in found]
 
 
 def _undecorated(lines: list[str], delimiter: str) -> list[str]:
@@ -184,19 +205,34 @@ def _split_on(doc: Document, lines: list[str], delimiter: str, first: int) -> It
     raise doc.error("a quote opens here and is never closed. Close or remove it.", line)
 
 
-def _split_on_spaces(text: str, sample: list[str]) -> Iterator[list[str]]:
+def _spaced_blocks(text: str, sample: list[str]) -> Iterator[Block]:
     """Columns lie two spaces apart, unless single spaces give more figures."""
-    lines = _undecorated(text.split("\n"), " ")
-    gap = re.compile(r"\s{2,}|\t")
-    wide = [gap.split(line.strip()) for line in sample]
-    if _figures(wide) >= _figures([line.split() for line in sample]):
-        return (gap.split(line.strip()) for line in lines)
-    # A unit in brackets stays with its header: "time (ms)".
-    return (re.findall(r"(?:^# +)?\S+(?: [(\[]\S+[)\]](?!\S))?", line) for line in lines)
+    apart = _figures(list(map(_at_gaps, sample))) >= _figures(list(map(str.split, sample)))
+    start, line = 0, 1
+    while start <= len(text):
+        end = text.find("\n", start + (_PIECE if start else _FIRST_PIECE))
+        piece = text[start:end] if end >= 0 else text[start:]
+        lines = piece.split("\n")
+        if _may_have_rules(piece.encode()) or "sep=" in piece.lower():
+            lines = _undecorated(lines, " ")
+        fields = (
+            _at_gaps if apart else _WORD.findall if any(c in piece for c in "([#") else str.split
+        )
+        tabbed = "\n".join(map("\t".join, map(fields, lines))) + "\n"
+        blank = tabbed.startswith("\n") or "\n\n" in tabbed
+        if start and not blank and (columns := _unquoted_columns(tabbed.encode(), "\t")):
+            yield _block(columns, line)
+        else:
+            yield from blocks_of(enumerate(map(fields, lines), line))
+        start, line = start + len(piece) + 1, line + len(lines)
 
 
-def _sample(doc: Document) -> list[str]:
-    lines = doc.text[:MAX_LINE_CHARACTERS].split("\n", 2000)[:2000]
+def _at_gaps(line: str) -> list[str]:
+    return _GAP.split(line.strip())
+
+
+def _sample(text: str) -> list[str]:
+    lines = text[:MAX_LINE_CHARACTERS].split("\n", 2000)[:2000]
     body = (line[:5000] for line in lines if not line.lstrip().startswith("#"))
     return list(islice((line for line in body if re.search("[0-9]", line)), 300))
 

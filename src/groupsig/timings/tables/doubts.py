@@ -9,7 +9,7 @@ from groupsig.timings.tables.figures import Cells
 _EPOCH = (1e9, 3e9)
 
 
-def without_timestamps(body: Body, floats: dict[Measure, np.ndarray]) -> list[Measure]:
+def without_timestamps(body: Body, floats: dict[Measure, list[np.ndarray]]) -> list[Measure]:
     """Leave out a column that tells the time of day, or stop if there is no other."""
     if body.doc.options.values:
         return body.measures
@@ -66,7 +66,7 @@ def without_duplicates(body: Body, parts: dict[Measure, Cells]) -> list[Cells]:
     return kept
 
 
-def _ends_in_a_summary(body: Body, floats: dict[Measure, np.ndarray]) -> bool:
+def _ends_in_a_summary(body: Body, floats: dict[Measure, list[np.ndarray]]) -> bool:
     if len(body.lines) < 4 or not body.plain.all() or body.lines[-1] == body.lines[-2] + 1:
         return False
     columns = [figures[0][~np.isnan(figures[0])] for figures in floats.values()]
@@ -76,7 +76,7 @@ def _ends_in_a_summary(body: Body, floats: dict[Measure, np.ndarray]) -> bool:
     )
 
 
-def warn_of_roles(body: Body, floats: dict[Measure, np.ndarray]) -> None:
+def warn_of_roles(body: Body, floats: dict[Measure, list[np.ndarray]]) -> None:
     """Warn where a guess about a column changes what the figures mean."""
     doc, labels = body.doc, body.labels
     for column, texts in zip(labels.columns, labels.texts, strict=True):

@@ -34,18 +34,19 @@ class Cells:
     low: np.ndarray
     high: np.ndarray
 
-    def take(self, mask: np.ndarray) -> "Cells":
+    def take(self, which: np.ndarray) -> "Cells":
         arrays = ("kind", "row", "code", "value", "low", "high")
-        return replace(self, **{name: getattr(self, name)[mask] for name in arrays})
+        return replace(self, **{name: getattr(self, name)[which] for name in arrays})
 
 
 def convert(
-    body: Body, measure: Measure, floats: np.ndarray, stated: Unit | None
+    body: Body, measure: Measure, floats: list[np.ndarray], stated: Unit | None
 ) -> tuple[Cells, Cells]:
     """Return a column's figures, and the spreads that follow ± in its cells."""
     grid, rows, codes = body.grid, measure.rows, measure.codes
-    infinite = np.isinf(floats).any(axis=0)
-    keys = [grid.shape_of[codes], np.where(grid.kind_of[codes] == Kind.FIGURE, 0, codes), infinite]
+    infinite = np.isinf(floats[0]) | np.isinf(floats[-1])
+    wordings = codes * (grid.kind_of.take(codes) != Kind.FIGURE)
+    keys = [grid.shape_of.take(codes), wordings, infinite]
     if not body.plain.all():
         keys.append(pd.factorize(body.labels.stats[rows])[0])
     keys += [
@@ -72,13 +73,15 @@ def convert(
         times = each([unit.times if unit else np.nan for unit in by])
         return figures * times / each([unit.per if unit else 1.0 for unit in by])
 
-    first, second = scaled(floats[0], units), scaled(floats[1], second_units)
+    absent = np.broadcast_to(np.nan, len(rows))
+    first = scaled(floats[0], units)
+    second = scaled(floats[1], second_units) if floats[1:] else absent
     percent = each([bool(unit and unit.base == "%") for unit in second_units])
     if percent.any():
         second = np.where(percent, first * second / 100, second)
     eq, lt, gt = (each([row.relation == name for row in kinds]) for name in ("eq", "lt", "gt"))
     if eq.all():
-        value, low, high = first, np.full(len(first), np.nan), np.full(len(first), np.nan)
+        value, low, high = first, absent, absent
     else:
         value = np.where(eq, first, np.nan)
         low = np.where(eq | lt, np.nan, np.fmin(first, second))
@@ -88,7 +91,8 @@ def convert(
     spread = eq & ~np.isnan(second)
     stat: Any = measure.heading.spread or "ci"
     spreads = replace(cells, kinds=[row._replace(stat=stat) for row in kinds], value=second)
-    return cells, around(spreads.take(spread), cells) if stat == "ci" else spreads.take(spread)
+    spreads = spreads.take(np.flatnonzero(spread))
+    return cells, around(spreads, cells) if stat == "ci" and spread.any() else spreads
 
 
 def around(widths: Cells, centres: Cells) -> Cells:

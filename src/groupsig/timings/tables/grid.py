@@ -3,12 +3,13 @@
 import datetime
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
+from groupsig.timings.arrays import numbered
 from groupsig.timings.document import Document, tidy
 from groupsig.timings.notation import TO_SHAPE, Kind, shape_of
 from groupsig.timings.tables.spans import LONGEST, Spans
@@ -17,7 +18,7 @@ Record = tuple[int, Sequence[str]]  # a line number and its fields
 
 
 class Block(NamedTuple):
-    """Some rows. Each distinct text is held once, and `cells` lists their numbers row by row."""
+    """Some rows. `cells` lists them row by row, as places in `texts`, which are stripped."""
 
     lines: np.ndarray
     widths: np.ndarray
@@ -31,7 +32,8 @@ def blocks_of(records: Iterable[Record]) -> Iterator[Block]:
         known: dict[str, int] = {}
         cells = [known.setdefault(cell, len(known)) for _, fields in some for cell in fields]
         lines, widths = [line for line, _ in some], [len(fields) for _, fields in some]
-        yield Block(np.array(lines), np.array(widths), np.array(cells, np.int32), list(known))
+        texts = list(map(str.strip, known))
+        yield Block(np.array(lines), np.array(widths), np.array(cells, np.int32), texts)
 
 
 class Grid:
@@ -46,7 +48,7 @@ class Grid:
         parts = [(none, none, none)]
         for block in blocks:
             parts.append((block.lines, block.widths, block.cells + np.int32(len(texts))))
-            texts += map(str.strip, block.texts)
+            texts += block.texts
         self.lines, self.widths, cells = map(np.concatenate, zip(*parts, strict=True))
         self._add(texts)
 
@@ -73,7 +75,7 @@ class Grid:
             places, outlines = _outlines(texts[start : start + 20_000])
             known = [self._outlines.setdefault(o, len(self._outlines)) for o in outlines]
             numbers.append(np.array(known, np.int32)[places])
-        self.texts = np.concatenate([self.texts, np.fromiter(texts, object, len(texts))])
+        self.texts = np.fromiter(chain(self.texts, texts), object, len(self.texts) + len(texts))
         self.shape_of = np.concatenate(numbers)
         self.shapes = list(map(shape_of, self._outlines))
         self.kind_of = np.array([shape.kind for shape in self.shapes], np.uint8)[self.shape_of]
@@ -95,7 +97,7 @@ class Grid:
 
     def wordy(self, codes: np.ndarray) -> list[int]:
         """The distinct ones of these codes that are text, and no figure."""
-        return list(pd.unique(codes[self.kind_of[codes] == Kind.TEXT]))
+        return list(numbered(codes[self.kind_of.take(codes) == Kind.TEXT])[1])
 
 
 def _outlines(texts: list[str]) -> tuple[np.ndarray, list[str]]:

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from groupsig.timings.arrays import group
+from groupsig.timings.arrays import group, numbered
 from groupsig.timings.document import Document, shorten
 from groupsig.timings.notation import Kind
 from groupsig.timings.schema import IDENTITY
@@ -188,7 +188,7 @@ class Labels:
 
     def _encode(self, column: Column) -> tuple[np.ndarray, list[str]]:
         """Number a column's labels, with 0 for none. Spellings that differ in case are one."""
-        places, codes = pd.factorize(column.codes)
+        places, codes = numbered(column.codes)
         written = [self._tidy(column, text) for text in self.grid.texts[codes]]
         counts: Counter[str] = Counter()
         for text, count in zip(written, np.bincount(places), strict=True):

@@ -6,45 +6,36 @@ make a tenth as many strings. The text must hold no NUL, which a tidied one does
 
 import numpy as np
 
-from groupsig.timings.arrays import first_places, group, numbered
+from groupsig.timings.arrays import first_places, group, numbered, seldom_repeat
 
 LONGEST = 64
 """In bytes. Longer pieces are left to the caller."""
 
-_MASKS = np.array([256**length - 1 for length in range(9)], "<u8")
+# For each length, the words that keep so many bytes.
+_MASKS = (np.tri(LONGEST + 1, LONGEST, -1, np.uint8) * np.uint8(0xFF)).view("<u8")
 _END = 0xFF  # a byte that UTF-8 never has
 
 
 class Spans:
     def __init__(self, data: bytes) -> None:
-        # The eight bytes from each position on.
-        self._words = np.ndarray(len(data) + LONGEST, "<u8", data + bytes(LONGEST + 8), strides=1)
+        self._size, self._data = len(data), data + bytes(LONGEST + 8)
 
     def distinct(self, starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, list[str]]:
         """Return `numbers, texts` with `texts[numbers[i]]` the i-th piece. Equal ones may recur."""
-        words = [
-            self._words[starts + at] & _MASKS.take(lengths - at, mode="clip")
-            for at in range(0, max(int(lengths.max()), 1), 8)
-        ]
-        numbers = _numbered(words[0])
-        if 3 * numbers.max() > 2 * len(numbers):  # too few repeats to be worth finding
-            return np.arange(len(numbers)), _texts(words)
-        if len(words) > 1:
-            numbers, firsts = group([numbers, *map(_numbered, words[1:])], len(numbers))
-        else:
-            firsts = first_places(numbers)
-        return numbers, _texts([word[firsts] for word in words])
+        count = max(-(-int(lengths.max()) // 8), 1)
+        windows = np.ndarray(self._size + 1, f"V{8 * count}", self._data, strides=1)
+        words = windows[starts].view("<u8").reshape(-1, count)
+        words &= _MASKS[:, :count].take(lengths, axis=0)
+        if seldom_repeat(words[:, 0]):
+            return np.arange(len(words)), _texts(words)
+        keys = [numbered(np.ascontiguousarray(column))[0] for column in words.T]
+        numbers, firsts = group(keys, len(words)) if keys[1:] else (keys[0], first_places(keys[0]))
+        return numbers, _texts(words.take(firsts, axis=0))
 
 
-def _numbered(words: np.ndarray) -> np.ndarray:
-    if (words == words[0]).all():
-        return np.zeros(len(words), np.intp)
-    return numbered(words)[0]
-
-
-def _texts(words: list[np.ndarray]) -> list[str]:
-    padded = np.column_stack([*words, np.full(len(words[0]), _END, "<u8")]).astype(
-        "<u8", copy=False
-    )
-    ends_as_nul = bytes(range(_END)) + b"\0"
-    return padded.tobytes().translate(ends_as_nul, b"\0").decode().split("\0")[:-1]
+def _texts(words: np.ndarray) -> list[str]:
+    ends = np.full((len(words), 1), _END, np.uint8)
+    padded = np.concatenate([words.view(np.uint8), ends], axis=1).tobytes()
+    texts = padded.translate(bytes(range(_END)) + b"\0", b"\0").decode().split("\0")
+    texts.pop()
+    return texts
