@@ -78,3 +78,10 @@ def test_a_failure_and_a_step_without_source():
     assert "✗ &lt;b&gt;" in html
     assert "<i>" not in html
     assert "Source" not in html
+
+
+def test_equations_that_a_variant_shares_are_shown_with_its_step():
+    alice = groupsig.scheme("ecc-daa", "toy", "one-party").setup().join("alice")
+    with groupsig.trace() as trace:
+        alice.sign(M)
+    assert "R1, R2 = r * J, r * S" in trace._repr_html_()

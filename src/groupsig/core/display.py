@@ -9,6 +9,7 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
+from types import FunctionType
 from typing import SupportsBytes
 
 from groupsig.core.events import Step
@@ -149,15 +150,24 @@ def _source(step: Step) -> str:
     """The step's code, and that of the plain functions beside it which it calls."""
     if not inspect.isfunction(function := step.function):
         return ""
-    called = (function.__globals__.get(name) for name in function.__code__.co_names)
-    helpers = [
-        each
-        for each in called
-        if inspect.isfunction(each) and each.__globals__ is function.__globals__
-    ]
     if function.__code__.co_filename == "<string>":
         return ""  # made by exec, for which Python 3.13 would hand us the text of `python -c`
     try:
-        return "\n".join(textwrap.dedent(inspect.getsource(f)) for f in (function, *helpers))
+        shown = (function, *_helpers(function))
+        return "\n".join(textwrap.dedent(inspect.getsource(each)) for each in shown)
     except OSError:  # typed at a prompt, or installed without its source
         return ""
+
+
+def _helpers(function: FunctionType) -> list[FunctionType]:
+    """What it calls in its own module, and as `sign.commit(...)` in the modules next to that."""
+    names, own = function.__code__.co_names, function.__globals__
+    modules = [each for name in names if inspect.ismodule(each := own.get(name))]
+    package = own.get("__package__")
+    scopes = [own, *(vars(each) for each in modules if package and each.__package__ == package)]
+    return [
+        each
+        for scope in scopes
+        for name in names
+        if inspect.isfunction(each := scope.get(name)) and each.__globals__ is scope
+    ]
