@@ -51,3 +51,9 @@ def test_bad_input(board, tmp_path):
         result = run(*arguments)
         assert result.exit_code == 2
         assert message in result.stderr
+
+
+def test_a_check_does_not_pretend_to_save(tmp_path):
+    result = run("--check", "-o", tmp_path / "errors.csv")
+    assert result.exit_code == 2
+    assert "no estimates to save" in result.stderr

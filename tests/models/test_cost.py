@@ -1,9 +1,10 @@
 import pytest
 
 from groupsig import ParameterError, TimingFileError, schemes, timings
+from groupsig.algebra import TateCurve
 from groupsig.core.files import data_folder
 from groupsig.models import cost, traces
-from groupsig.models.cost.device import Device, Primitive
+from groupsig.models.cost.device import Device, Primitive, embedding_degree
 from groupsig.models.cost.recognising import devices
 from groupsig.models.traces import Work
 from groupsig.timings.schema import Row
@@ -196,3 +197,8 @@ def test_estimates_of_i2pa_say_that_it_is_a_reconstruction():
     variants = prediction.table().fillna({"variant": ""}).groupby("scheme")["variant"].agg(set)
     assert variants.to_dict() == {"i2pa": {"I2PA (reconstruction)"}, "uprove": {""}}
     assert "cost model, I2PA (reconstruction)" in set(prediction.rows["implementation"])
+
+
+def test_a_curve_of_degree_two_need_not_be_symmetric():
+    curve = TateCurve("b is not 0", p=1019, a=0, b=1, q=17, cofactor=60)
+    assert (curve.symmetric, embedding_degree(curve)) == (False, 2)
