@@ -1,6 +1,6 @@
 """Prime-order groups of points on short Weierstrass curves."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -236,3 +236,12 @@ class CurveGroup(Group[Point]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CurveGroup, (self._curve, self.backend)
+
+
+def uncleared_points(group: CurveGroup) -> Iterator[bytes]:
+    """x‖y for points of the curve whose cofactor has not been cleared: bad input for a decoder."""
+    law = group._affine
+    rest = (1,) * (law.field.degree - 1)
+    xs = (group._coordinate((x, *rest)) for x in range(group.p))
+    for P in filter(None, map(law.lift, xs)):
+        yield b"".join(n.to_bytes(group._width) for n in group._numbers(law.dump(P)))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 
 from groupsig.algebra import CurveGroup, Element, Point, Residue
+from groupsig.algebra.curves import uncleared_points
 from groupsig.core.encoding import Scalar
 from groupsig.core.errors import DecodeError
 from groupsig.vectors import wire
@@ -75,20 +76,11 @@ def _wrong_subgroup(field: wire.Field, data: bytes) -> Iterator[tuple[bytes, str
     value = field.value
     if not isinstance(value, Element) or getattr(value.group, "cofactor", None) == 1:
         return
-    whole = (data.replace(bytes(value), xy) for xy in _points(value.group) if bytes(value) in data)
+    strays = uncleared_points(value.group) if isinstance(value.group, CurveGroup) else ()
+    whole = (data.replace(bytes(value), xy) for xy in islice(strays, 4) if bytes(value) in data)
     for new in chain(whole, islice(_neighbours(data), 2 if isinstance(value, Residue) else None)):
         if "outside" in _complaint(field, new):
             yield new, "is outside the subgroup of prime order"
-
-
-def _points(group: object) -> Iterator[bytes]:
-    """x‖y for a few points of a curve, whose cofactor has not been cleared."""
-    if isinstance(group, CurveGroup):
-        law = group._affine
-        rest = (1,) * (law.field.degree - 1)
-        xs = (group._coordinate((x, *rest)) for x in range(min(_NEIGHBOURS, group.p)))
-        for P in islice(filter(None, map(law.lift, xs)), 4):
-            yield b"".join(n.to_bytes(group._width) for n in group._numbers(law.dump(P)))
 
 
 def _modulus(field: wire.Field) -> tuple[int, int] | None:
