@@ -91,7 +91,7 @@ def test_one_slow_sample_does_not_refute_a_claim():
     found = claim("S3", steady + here(GMP, "verify_bare", (1, 1, 7), 2, 17))
     assert (found.verdict, found.turns_on_backend) == ("holds", False)
     assert "Undecided on this machine with gmpy2" in found.evidence
-    assert "and 1.5 to verify" in found.evidence
+    assert "and 1.5 to verify (too close to call)" in found.evidence
 
 
 def test_another_device_that_ran_the_papers_method_counts():

@@ -122,7 +122,8 @@ def _left_out(skipped: Mapping[str, str]) -> str:
     """A sentence for each reason. A scheme is named once, whatever its sizes."""
     names: dict[str, dict[str, None]] = {}
     for name, reason in skipped.items():
-        names.setdefault(reason.partition("; ")[0], {})[re.split(", | on ", name)[0]] = None
+        cause = reason.partition("; ")[0].rstrip(".")
+        names.setdefault(cause, {})[re.split(", | on ", name)[0]] = None
     return " ".join(f"Skipped cases of {', '.join(names[reason])}: {reason}." for reason in names)
 
 

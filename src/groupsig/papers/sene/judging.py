@@ -135,6 +135,12 @@ def _listed(values: Iterable[float | None]) -> str:
     return f"{', '.join(first)} and {last}"
 
 
+def _explained(holds: bool | None, numbers: str) -> tuple[bool | None, str]:
+    """With every ratio known, only noise can leave a test open."""
+    noisy = holds is None and "unknown" not in numbers
+    return holds, numbers + " (too close to call)" * noisy
+
+
 def _slower_by(figure: int, than: str = "the slower of the other two") -> Test:
     def test(of: Means) -> tuple[bool | None, str]:
         found = [idemix_ratio({case: mean.low for case, mean in of.items()}, n) for n in COUNTS]
@@ -144,7 +150,7 @@ def _slower_by(figure: int, than: str = "the slower of the other two") -> Test:
             for n, ratio, limit in zip(COUNTS, found, limits, strict=True)
             for scheme in ("i2pa", "uprove")
         )
-        return holds, f"Idemix takes {_listed(found)} times as long as {than}"
+        return _explained(holds, f"Idemix takes {_listed(found)} times as long as {than}")
 
     return test
 
@@ -168,7 +174,7 @@ def _i2pa_is_faster(*operations: Means) -> tuple[bool | None, str]:
         outcomes += [faster(a, b) if a and b else None for a, b in pairs]
         ratios.append(_listed(a.low / b.low if a and b and b.low else None for a, b in pairs))
     numbers = "{} takes {} of U-Prove's time to issue, and {} to verify".format(I2PA, *ratios)
-    return every(outcomes), numbers
+    return _explained(every(outcomes), numbers)
 
 
 def _fewer_multiplications() -> Finding:
@@ -176,8 +182,8 @@ def _fewer_multiplications() -> Finding:
     issuing = table["issue, issuer"] + table["issue, user"]
     pairs = [(list(part["i2pa"]), list(part["uprove"])) for part in (issuing, table["verify bare"])]
     holds = all(a < b for ours, theirs in pairs for a, b in zip(ours, theirs, strict=True))
-    issue, bare = (f"{_listed(ours)} against {_listed(theirs)}" for ours, theirs in pairs)
-    numbers = f"{I2PA} against U-Prove, {issue} multiplications to issue, and {bare} to verify"
+    issue, bare = (f"{_listed(ours)} to U-Prove's {_listed(theirs)}" for ours, theirs in pairs)
+    numbers = f"{I2PA}'s multiplications are {issue} in issuance, and {bare} in verification"
     return Finding("a trace", holds, numbers)
 
 
