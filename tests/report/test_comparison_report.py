@@ -64,3 +64,9 @@ def test_a_long_plot_is_cut_and_says_so(found, monkeypatch):
     monkeypatch.setattr(dots, "MOST_LINES", 3)
     (axes,) = comparison.value_plot(found).draw().axes
     assert "first 3 of 8" in axes.get_xlabel()
+
+
+def test_a_note_names_only_the_first_of_many_cases_left_out():
+    lines = ["device,operation,mean (ms)", "Pi,step0,2", *(f"PC,step{i},1" for i in range(21))]
+    found = timings.compare(io.StringIO("\n".join(lines)), baseline="PC")
+    assert comparison.overall(found).notes[-1].endswith("; and 8 more.")

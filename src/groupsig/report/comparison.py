@@ -24,6 +24,7 @@ __all__ = ["overall", "ratio_plot", "table", "value_plot", "write"]
 _TIME_UNITS = (("s", 1.0), ("ms", 1e-3), ("µs", 1e-6), ("ns", 1e-9))
 _OTHER_UNITS = {"cycles": "cycles", "memory": "B", "size": "B", "energy": "J"}
 _PLOTTED = ["case", "side", "origin", "stat", "value", "ci_low", "ci_high", "low", "high", "text"]
+_MOST_NAMED = 12  # cases in a note; the full table has them all
 _MARKS = "A hollow dot is a published figure, an arrow a bound and a thick line a range."
 
 Line = dict[Any, Any]
@@ -80,7 +81,9 @@ def overall(comparison: Comparison) -> Table:
     if any(row["over the cases shared with"] != "every side" for row in rows):
         notes.append("Only the means over the cases of every side can be set against each other.")
     if len(comparison.left_out):
-        cases = "; ".join(comparison.left_out["case"])
+        cases = "; ".join(comparison.left_out["case"].head(_MOST_NAMED))
+        if len(comparison.left_out) > _MOST_NAMED:
+            cases += f"; and {len(comparison.left_out) - _MOST_NAMED} more"
         notes.append(f"Left out of the mean over every side, since one has no ratio: {cases}.")
     title = f"Geometric mean of the ratios to {comparison.baseline}"
     return Table("overall", title, _for_reading(rows, right=slice(2, None)), notes)
