@@ -7,12 +7,13 @@ import pytest
 
 from groupsig import papers, timings
 from groupsig.core.errors import ParameterError
-from groupsig.papers import comparing, potzmader, published
+from groupsig.papers import potzmader, published
+from groupsig.papers.planning import source_of
 from groupsig.papers.potzmader import counting
 from groupsig.papers.potzmader.cases import CASES, FULL, PARTIAL
 from groupsig.timings.schema import Row
 
-SOURCE = comparing.source_of("potzmader")
+SOURCE = source_of("potzmader")
 COUNTS = counting.operation_counts
 
 

@@ -7,13 +7,14 @@ import pytest
 
 import groupsig
 from groupsig import papers, timings
-from groupsig.papers import comparing, planning, potzmader, sene
+from groupsig.papers import planning, potzmader, sene
+from groupsig.papers.planning import source_of
 from groupsig.papers.sene import counting, plan
 from groupsig.papers.sene.cases import CASES, I2PA, PAPER_SIZES, Case
 from groupsig.timings.matching import attribute_count
 from groupsig.timings.schema import Row
 
-SOURCE = comparing.source_of("sene")
+SOURCE = source_of("sene")
 GMP, PLAIN = "gmpy2, as the paper did", "textbook, as the paper did"
 
 
@@ -226,7 +227,7 @@ def test_what_is_measured_fills_every_figure(monkeypatch):
 
 
 def test_potzmaders_footprint_is_labelled_as_pythons():
-    fields = {"metric": "memory", "unit": "B", "source": comparing.source_of("potzmader")}
+    fields = {"metric": "memory", "unit": "B", "source": source_of("potzmader")}
     rows = [
         Row("PC", PLAIN, "canard", "1024", "sign", value=18_000, **fields),
         Row("PC", PLAIN, "canard", "1024", "sign", party="Member", value=9_000, **fields),

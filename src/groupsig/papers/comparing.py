@@ -9,7 +9,7 @@ import pandas as pd
 
 from groupsig import timings
 from groupsig.papers.native import is_native
-from groupsig.papers.planning import source_of as source_of
+from groupsig.papers.planning import source_of
 from groupsig.report.formats import number
 from groupsig.timings.matching import Aliases
 from groupsig.timings.schema import IDENTITY, TYPED_IN

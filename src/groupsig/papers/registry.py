@@ -24,8 +24,8 @@ class Paper(Protocol):
     def section(self, timings: pd.DataFrame) -> Section:
         """The tables, figures and claims. This times nothing, so that `--from` can work.
 
-        A paper that needs memory or single samples sets `READS_ROWS = True`. It is then also given
-        `rows=`: every timing row, with the columns that `timings.match` adds.
+        A paper that needs memory or single samples adds a parameter `rows`. It is then also given
+        every timing row, with the columns that `timings.match` adds.
         """
 
 

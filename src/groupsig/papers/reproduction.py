@@ -1,5 +1,6 @@
 """The main job: read and check every input, measure, and write the report."""
 
+import inspect
 import os
 import warnings
 from collections.abc import Iterable, Mapping
@@ -12,8 +13,9 @@ import pandas as pd
 from groupsig.core.errors import ParameterError, TimingFileError
 from groupsig.papers import comparing, inputs, provenance, published, registry
 from groupsig.papers.ometov.tables import check_threshold
+from groupsig.papers.planning import source_of
 from groupsig.report import drawing, folder, page
-from groupsig.report.content import Report
+from groupsig.report.content import Report, Section
 from groupsig.timings import match, read
 from groupsig.timings.matching import Aliases
 from groupsig.timings.matching import aliases as alias_table
@@ -44,11 +46,11 @@ def reproduce(
     wanted = registry.chosen(papers)
     if runs is not None and (not isinstance(runs, int) or runs < 1):
         raise ParameterError(f"runs must be a whole number, at least 1, not {runs!r}")
-    settings: dict[str, dict[str, Any]] = {}
+    settings: dict[str, Any] = {}
     if threshold_ms is not None:
         check_threshold(threshold_ms)
-        settings["ometov"] = {"threshold_ms": threshold_ms}
-    alias_table(aliases)
+        settings["threshold_ms"] = threshold_ms
+    alias_table(aliases)  # a bad table is refused before anything is measured
     others = inputs.imported(timings, shipped=from_file is None, **(read_options or {}))
 
     if from_file is None:
@@ -66,25 +68,30 @@ def reproduce(
 
     rows = inputs.joined([*own, others])
     series = comparing.series(rows, aliases=aliases)
+    settings["rows"] = match(rows, aliases)
     sections = []
     with drawing.Helpers() as helpers:  # only now, since they would disturb the measuring
         for paper in wanted:
-            if getattr(paper, "READS_ROWS", False):
-                settings.setdefault(paper.NAME, {})["rows"] = match(rows, aliases)
-            section = paper.section(series, **settings.get(paper.NAME, {}))
-            helpers.begin(section.items)
-            sections.append(replace(section, template=published.template(paper.NAME)))
+            sections.append(_section(paper, series, settings))
+            helpers.begin(sections[-1].items)
         left_out = provenance.left_out(rows, sections, aliases)
         report = Report(sections, rows, provenance.sources(rows), left_out)
         page.write(report, Path(out), helpers)
     return report
 
 
+def _section(paper: registry.Paper, series: pd.DataFrame, settings: Mapping[str, Any]) -> Section:
+    """A paper is given the settings that its `section` has a parameter for."""
+    taken = settings.keys() & inspect.signature(paper.section).parameters.keys()
+    section = paper.section(series, **{name: settings[name] for name in taken})
+    return replace(section, template=published.template(paper.NAME))
+
+
 def _measured_in(
     rows: pd.DataFrame, papers: list[registry.Paper], path: object, *, all_needed: bool
 ) -> list[registry.Paper]:
     sources = set(rows.loc[rows["origin"] == "measured", "source"])
-    absent = [paper for paper in papers if comparing.source_of(paper.NAME) not in sources]
+    absent = [paper for paper in papers if source_of(paper.NAME) not in sources]
     if absent and (all_needed or absent == papers):
         raise TimingFileError(
             f"{path} holds no measurements of a report on {', '.join(p.NAME for p in absent)}. "

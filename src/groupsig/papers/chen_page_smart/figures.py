@@ -40,7 +40,7 @@ def party_times(timings: pd.DataFrame) -> Figure:
     ]
     return plotting.bar_figure(
         "party-times",
-        "Each party's time (not a figure of the paper)",
+        "Each party's time (not in the paper)",
         pd.DataFrame(bars).assign(**dict.fromkeys(PROVENANCE, "")),
         places=[(panel, str(share)) for panel in SCHEMES.values() for share in SHARES],
         notes=["Sums of Table 1's rows. The measured TPM is this machine's own processor."],
@@ -74,7 +74,7 @@ def rogue_list(timings: pd.DataFrame) -> Figure:
         "The paper's line is Table 1b's steps 1 and 2, and step 4 for each entry. It gives no time "
         "for an entry in ECC-DAA.",
     ]
-    title = "Verification against a rogue list (not a figure of the paper)"
+    title = "Verification against a rogue list (not in the paper)"
     frame = frame.astype({"n": "Int64", "deviation": float})
     return Figure("rogue-list", title, frame, _plot_lines, notes)
 

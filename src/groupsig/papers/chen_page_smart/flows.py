@@ -49,7 +49,7 @@ def _figure(number: int, title: str, protocols: list[str], *notes: str) -> Figur
             {"party": sender, "to": receiver, "sends": ", ".join(fields), "bytes": size}
             for sender, receiver, fields, size in counting.transfers(step, steps[i + 1 :])
         ]
-    frame = pd.DataFrame(rows).astype({"bytes": "Int64"}).assign(origin="measured")
+    frame = pd.DataFrame(rows).astype({"bytes": "Int64"}).assign(origin="derived")
     return Figure(f"figure-{number}", f"Figure {number}. {title}", frame, _plot, [_READING, *notes])
 
 

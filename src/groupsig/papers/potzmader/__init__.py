@@ -44,7 +44,6 @@ __all__ = [
 ]
 
 POSITION = 1
-READS_ROWS = True
 
 _UNRECOVERED = (
     "The values of Figures 1 to 4. The authors' repository holds no results either.",

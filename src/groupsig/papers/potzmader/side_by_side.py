@@ -6,8 +6,8 @@ from dataclasses import replace
 import pandas as pd
 
 from groupsig.bench import revocation
-from groupsig.papers import comparing, published
-from groupsig.papers.planning import AS_PAPER, TUNED
+from groupsig.papers import published
+from groupsig.papers.planning import AS_PAPER, TUNED, source_of
 from groupsig.papers.potzmader.cases import NAME
 from groupsig.papers.potzmader.table_5_plan import PARAMS, SERIES
 from groupsig.papers.survey import entries, fairness, plots, tables
@@ -118,7 +118,7 @@ def _entries(rows: pd.DataFrame) -> Sequence[Entry]:
     """Of what groupsig measured for a report, here or elsewhere, only this table's own series."""
     labels = rows["implementation"].astype(object).fillna("")
     sources = rows["source"].astype(object).fillna("")
-    for_a_report = sources.str.contains(comparing.source_of(""), regex=False)
+    for_a_report = sources.str.contains(source_of(""), regex=False)
     for_a_report |= labels.str.endswith((f", {AS_PAPER}", f", {TUNED}"))
     found = entries.from_rows(rows[labels.str.endswith(SERIES) | ~for_a_report], PARAMS)
     return [replace(e, implementation=e.implementation.removesuffix(SERIES)) for e in found]

@@ -26,7 +26,6 @@ __all__ = [
 ]
 
 POSITION = 4
-READS_ROWS = True
 
 _UNRECOVERED = (
     "The values of Figures 4 to 8.",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from groupsig.papers import plotting, published
-from groupsig.papers.sene.cases import CASES, NAME, group_label, printed
+from groupsig.papers.sene.cases import CASES, I2PA, NAME, group_label, printed
 from groupsig.papers.sene.summarising import memory, times
 from groupsig.report.content import Figure
 
@@ -17,6 +17,7 @@ _MEMORY = (
     "The measured bars are peaks of Python's allocations during one step, without the interpreter "
     "and the keys. The paper read the whole heap of a Java virtual machine."
 )
+_OWN_I2PA = "Beside I2PA (reconstruction), a published value is for the paper's own I2PA."
 _PI = "the paper's Java heap on a Raspberry Pi 3 B+"
 _PHONE_AND_PI = "the paper's phone and Raspberry Pi 3 B+"
 _VERIFYING = {"verify_bare": "Bare, as in the paper", "verify": "Verifying a showing"}
@@ -88,6 +89,7 @@ def _figure(
     kept = {next(iter(panels)), *found["canonical_operation"]}
     panels = {operation: panel for operation, panel in panels.items() if operation in kept}
     found = pd.DataFrame([*found.to_dict("records"), *printed], columns=found.columns)
+    printed_i2pa = (found["origin"] == "published") & found["group"].str.startswith(I2PA)
     return plotting.bar_figure(
         f"figure-{number}",
         f"Figure {number}. {title}",
@@ -95,5 +97,5 @@ def _figure(
         places=[(panel, group_label(*case)) for panel in panels.values() for case in CASES],
         lost=[] if printed else [_PHONE_AND_PI if timed else _PI],
         axis="Time (ms)" if timed else "Memory (MB)",
-        notes=[_READING, *notes],
+        notes=[_READING, *notes, *([_OWN_I2PA] if printed_i2pa.any() else [])],
     )

@@ -6,6 +6,7 @@ from groupsig import timings
 from groupsig.core.errors import ParameterError
 from groupsig.papers import comparing, native
 from groupsig.papers.comparing import FIGURES, PROVENANCE
+from groupsig.papers.planning import source_of
 from groupsig.papers.sene.cases import NAME, PAPER_SIZES, SCHEMES, TODAY, group_label
 from groupsig.timings.matching import Aliases, attribute_count
 
@@ -30,7 +31,7 @@ def summary(*rows: pd.DataFrame, aliases: Aliases = None) -> pd.DataFrame:
             "papers.series leaves out memory and single samples; pass the timing rows themselves"
         )
     source = every["source"].astype(object).fillna("")
-    foreign = source.str.startswith(comparing.source_of("")) & (source != comparing.source_of(NAME))
+    foreign = source.str.startswith(source_of("")) & (source != source_of(NAME))
     every = every[~foreign]
     names = every if "matched" in every and aliases is None else timings.match(every, aliases)
     names = names[[*_LABELS, *_CANONICAL]].astype(object).drop_duplicates(_LABELS)
