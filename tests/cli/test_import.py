@@ -92,3 +92,9 @@ def test_a_unit_overrules_a_table_but_not_a_tool_and_both_are_said(tmp_path):
     assert means == pytest.approx([7e-3, 2e-6])
     assert "warning: table.csv, line 2: --unit overrules" in result.stderr
     assert "warning: go.txt: --unit is not applied" in result.stderr
+
+
+def test_the_output_never_replaces_a_file_in_a_folder_that_is_read(run, tmp_path):
+    result = run(". --unit ms -o phone.csv")
+    assert (result.exit_code, (tmp_path / "phone.csv").read_text()) == (2, TEXT)
+    assert "one of the files to read" in result.stderr

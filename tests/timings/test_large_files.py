@@ -33,6 +33,7 @@ FILES = {
     "aligned": lines("sign it", joint="   "),
     "units in brackets": ["operation time (ms)", *lines("sign (fast)", joint=" ")[1:]],
     "spaces, a rule and a blank": [*lines(joint=" ")[:200], "-----", "", *lines(joint=" ")[200:]],
+    "a mixed rule": [*lines()[:200], "-=-=-=-", *lines()[200:]],
     "quoted": lines('"sign, fast"'),
     "gaps": lines(time=lambda i: ("1.5", "", "N/A", "<0.1", "0.125")[i % 5]),
     "a long line and a short one": [
@@ -101,6 +102,18 @@ def test_times_that_all_differ_keep_their_digits_and_lines(read):
 def test_time_stamps_do_not_split_a_log_into_series(stamp, line, means):
     log = "".join(f"{stamp.format(i)}{line.format(time)}\n" for i, time in enumerate([5, 2, 5]))
     assert means(log) == {"sign": (3, 4)}
+
+
+@pytest.mark.parametrize("failure", ["failed", "N/A", "no RAM"])
+def test_a_log_may_begin_with_a_failed_run(failure, read):
+    rows = read(f"Bench v2\nsign: {failure}\nsign: 5 ms\nsign: {failure}\nsign: 2 ms\nsign: 5 ms\n")
+    assert rows[["operation", "params"]].drop_duplicates().to_numpy().tolist() == [["sign", None]]
+    assert rows["value"].fillna(0).tolist() == [0, 0.005, 0, 0.002, 0.005]
+
+
+def test_a_line_that_recurs_between_runs_does_not_split_them(means):
+    log = "".join(f"starting\nsign: {time} ms\n" for time in (5, 2, 5))
+    assert list(means(log).values()) == [(3, 4)]
 
 
 def test_empty_columns_do_not_change_together(read):

@@ -62,7 +62,6 @@ COLUMNS: tuple[str, ...] = Row._fields
 IDENTITY = COLUMNS[:7]
 FLOAT_COLUMNS = ("value", "low", "high", "level", "clock_hz")
 INTEGER_COLUMNS = ("n", "batch", "run", "line")
-TEXT_COLUMNS = tuple(name for name in COLUMNS if name not in FLOAT_COLUMNS + INTEGER_COLUMNS)
 
 TYPED_IN = "typed in"  # ends the implementation of a value that a user read off a paper's figure
 

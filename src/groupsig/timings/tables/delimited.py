@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import reduce
 from itertools import chain, islice
 
 import numpy as np
@@ -108,9 +109,12 @@ def _regular(piece: str, delimiter: str, line: int) -> Block | None:
 
 
 def _may_have_rules(data: bytes) -> bool:
+    """Say whether three characters in a row are those of a rule or a code fence."""
     characters = np.frombuffer(data, np.uint8)
-    found = (characters == mark for mark in b"-=_`" if mark in data)
-    return any((at[2:] & at[1:-1] & at[:-2]).any() for at in found)
+    if not (found := [characters == mark for mark in b"-=_`" if mark in data]):
+        return False
+    at = reduce(np.logical_or, found)
+    return bool((at[2:] & at[1:-1] & at[:-2]).any())
 
 
 def _block(columns: list[_Column], line: int) -> Block:

@@ -64,6 +64,7 @@ _MEASURE_WORDS = frozenset(
         }
     )
 )
+_ANY_STAT = re.compile("|".join([*_STATS, r"p\d\d"]))
 _SMALL_WORDS = frozenset(("in", "of", "per", "op", "the"))
 _TIMESTAMP = re.compile(
     r".*(timestamp|datetime).*|ts|date|datum|when|(unix|epoch)(time)?|uptime|"
@@ -114,20 +115,25 @@ class Heading(NamedTuple):
 def spaced(text: str) -> str:
     """Lower-case words without accents or punctuation."""
     letters = unicodedata.normalize("NFKD", _HUMP.sub(" ", text).casefold())
-    plain = "".join(c for c in letters if not unicodedata.combining(c))
-    return " ".join(re.findall(r"[^\W_]+", plain))
+    if not letters.isascii():
+        letters = "".join(c for c in letters if not unicodedata.combining(c))
+    return " ".join(re.findall(r"[^\W_]+", letters))
 
 
 def squeezed(text: str) -> str:
     return spaced(text).replace(" ", "")
 
 
+@lru_cache(maxsize=4096)
 def statistic(text: str) -> str | None:
     """Return the statistic that a cell such as "Average:" or "Std. dev. (ms)" names."""
     if len(text) > 40:
         return None
-    if squeezed(text) in ("count", "n", "runs", "samples", "iterations", "repetitions"):
+    key = squeezed(text)
+    if key in ("count", "n", "runs", "samples", "iterations", "repetitions"):
         return "unused"
+    if not _ANY_STAT.search(key):  # spares most labels the parsing, which is slow
+        return None
     found = parse(text)
     if found.label or found.role or found.stat == "ci":
         return None

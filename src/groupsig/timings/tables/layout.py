@@ -81,7 +81,9 @@ class _Finder:
             elif current:
                 self._extend(current, between)
             else:
-                tables.append(Table([""] * self.kinds.shape[1], start))
+                failed = [row for row in between if self._is_failed_run(row, start)]
+                tables.append(Table([""] * self.kinds.shape[1], [*failed, start][0]))
+                self._extend(tables[0], [row for row in between if row >= tables[0].start])
             tables[-1].parts.append(np.arange(start, end))
             position = end
         if not tables or not tables[-1].parts:
@@ -181,7 +183,7 @@ class _Finder:
             summary = current and headings.statistic(row_text(self.grid, row))
             return bool(alone and is_text and not summary and (not current or self._is_new(row)))
         if current is None:
-            return bool((self.kinds[row] == Kind.TEXT).any())
+            return bool((self.kinds[row] == Kind.TEXT).any()) and not self._is_failed_run(row, body)
         cells, left = self._names(row), self.first[current.start]
         if current.header and cells[left] and cells[left] == current.header[left]:
             return True
@@ -191,6 +193,16 @@ class _Finder:
             return bool(self._known(row) > 1 and not (self.kinds[row] == Kind.GAP).any())
         names = {name for name, over in zip(cells, over_figures, strict=True) if over}
         return len(names) > 1 or self._is_new(row)
+
+    def _is_failed_run(self, row: int, body: int) -> bool:
+        """Recognise `sign: failed` or `sign: no RAM` above the first figures, as in a log."""
+        if self.comment[row] or not 1 < self.filled[row] == self.filled[body] or self._known(row):
+            return False
+        cells, left = self.grid.row(row), self.first[body]
+        if self.kinds[body, left] != Kind.TEXT or headings.parse(cells[left]).role:
+            return False
+        over_figures = self.kinds[row][self.kinds[body] == Kind.FIGURE]
+        return bool(cells[left] == self.grid.row(body)[left] or (over_figures == Kind.GAP).all())
 
     def _is_new(self, row: int) -> bool:
         if self._known(row) or not self.filled[row - 1]:

@@ -70,12 +70,15 @@ class Labels:
         self._inherit(summary)
 
         heads = [row for row in heads if not headings.statistic(row_text(grid, row))]
-        self.sections = ["", *(row_text(grid, row) for row in heads)]
-        self.section_of = np.searchsorted(heads, rows)
+        # A line that recurs, such as a log's "starting", heads one section.
+        titles = np.array(["", *(row_text(grid, row) for row in heads)], dtype=object)
+        if heads and rows[0] and row_text(grid, rows[0] - 1) in titles:
+            titles[0] = row_text(grid, rows[0] - 1)
+        section, distinct = pd.factorize(titles)
+        self.sections: list[str] = distinct.tolist()
+        self.section_of = section.take(np.searchsorted(heads, rows))
         if heads:
-            doc.note(
-                f"lines such as {shorten(self.sections[1])} head sections", grid.lines[heads[0]]
-            )
+            doc.note(f"lines such as {shorten(titles[1])} head sections", grid.lines[heads[0]])
         self.numbers, self.firsts = group([*self.keys, self.section_of], len(rows))
         self.headers_name = doc.options.columns or self._named_above(columns)
 
