@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 _SAMPLE = 2000
+_SMALL_TABLE = 1024  # a hash table that starts small stays in the cache if values often recur
 _ODD = 0x9E3779B97F4A7C15  # 2**64 over the golden ratio
 
 
@@ -14,18 +15,22 @@ def numbered(integers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     low, high = (int(integers.min()), int(integers.max())) if len(integers) else (0, -1)
     if low == high:
         return np.zeros(len(integers), np.intp), integers[:1]
-    if not 0 <= low < high < 4 * len(integers):
-        # pandas' hash collides on the bytes of digits, so they are mixed first, one to one. A table
-        # that starts small stays in the cache if values often recur.
-        mixed = integers.astype(np.uint64) * np.uint64(_ODD)
-        numbers, distinct = pd.factorize(mixed ^ (mixed >> np.uint64(32)), size_hint=1024)
+    if high >= 2**32:
+        # pandas' hash collides on the bytes of digits, so they are mixed first, one to one.
+        mixed = integers.astype(np.uint64, copy=False) * np.uint64(_ODD)
+        mixed ^= mixed >> np.uint64(32)
+        numbers, distinct = pd.factorize(mixed, size_hint=_SMALL_TABLE)
         distinct ^= distinct >> np.uint64(32)
         return numbers, (distinct * np.uint64(pow(_ODD, -1, 2**64))).astype(integers.dtype)
-    places = integers.astype(np.intp, copy=False)  # small integers need no hashing
-    table = first_places(places)
-    distinct = integers.take(np.sort(table[table < len(integers)]))
-    table[distinct] = np.arange(len(distinct))
-    return table.take(places), distinct
+    if not 0 < high - low < len(integers):
+        return pd.factorize(integers, size_hint=_SMALL_TABLE)
+    # Integers that lie close together need no hashing.
+    places = np.subtract(integers, low, dtype=np.intp, casting="unsafe")
+    table = np.full(high - low + 1, len(places), np.int32)
+    np.minimum.at(table, places, np.arange(len(places), dtype=np.int32))
+    firsts = np.sort(table[table < len(places)])
+    table[places.take(firsts)] = np.arange(len(firsts))
+    return table.astype(np.intp).take(places), integers.take(firsts)
 
 
 def seldom_repeat(integers: np.ndarray) -> bool:
@@ -36,20 +41,16 @@ def seldom_repeat(integers: np.ndarray) -> bool:
     if len(integers) < 4 * _SAMPLE:
         return False
     sample = np.concatenate([integers[:_SAMPLE], integers[_SAMPLE :: len(integers) // _SAMPLE]])
-    return 2 * len(integers) * (len(sample) - len(pd.unique(sample))) < len(sample) ** 2
+    repeats = int((np.diff(np.sort(sample)) == 0).sum())
+    return 2 * len(integers) * repeats < len(sample) ** 2
 
 
 def first_places(numbers: np.ndarray) -> np.ndarray:
-    """Where each of 0, 1, 2, ... first occurs. One that does not gets the array's length."""
-    count = int(numbers.max(initial=-1)) + 1
-    places = np.full(count, len(numbers))
-    # Where there are few, all mostly occur near the start.
-    for length in (1000, len(numbers)) if count < 1000 else (len(numbers),):
-        some = numbers[:length]
-        np.minimum.at(places, some, np.arange(len(some)))
-        if (places < len(numbers)).all():
-            break
-    return places
+    """Where each of 0, 1, 2, ... first occurs, given that they do so in that order."""
+    if not len(numbers):
+        return np.zeros(0, np.intp)
+    last = int(numbers.argmax())  # where there are few, this is mostly near the start
+    return np.maximum.accumulate(numbers[: last + 1]).searchsorted(np.arange(numbers[last] + 1))
 
 
 def by_identity(objects: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

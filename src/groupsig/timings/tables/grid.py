@@ -44,11 +44,12 @@ class Grid:
         self.texts = np.empty(0, dtype=object)
         self.shape_of = np.empty(0, np.int32)
         self._outlines: dict[str, int] = {}
-        texts, none = [""], np.zeros(0, np.int32)
+        texts, count, none = [[""]], 1, np.zeros(0, np.int32)
         parts = [(none, none, none)]
         for block in blocks:
-            parts.append((block.lines, block.widths, block.cells + np.int32(len(texts))))
-            texts += block.texts
+            parts.append((block.lines, block.widths, block.cells + np.int32(count)))
+            texts.append(block.texts)
+            count += len(block.texts)
         self.lines, self.widths, cells = map(np.concatenate, zip(*parts, strict=True))
         self._add(texts)
 
@@ -69,17 +70,18 @@ class Grid:
     def of(cls, doc: Document, records: Iterable[Record], delimiter: str = "") -> Self:
         return cls(doc, blocks_of(records), delimiter)
 
-    def _add(self, texts: list[str]) -> None:
+    def _add(self, lists: list[list[str]]) -> None:
         numbers = [self.shape_of]
-        for start in range(0, len(texts), 20_000):
-            places, outlines = _outlines(texts[start : start + 20_000])
-            known = [self._outlines.setdefault(o, len(self._outlines)) for o in outlines]
-            numbers.append(np.array(known, np.int32)[places])
-        self.texts = np.fromiter(chain(self.texts, texts), object, len(self.texts) + len(texts))
+        for texts in lists:
+            for start in range(0, len(texts), 20_000):
+                places, outlines = _outlines(texts[start : start + 20_000])
+                known = [self._outlines.setdefault(o, len(self._outlines)) for o in outlines]
+                numbers.append(np.array(known, np.int32).take(places))
+        self.texts = np.fromiter(chain(self.texts, *lists), object, sum(map(len, numbers)))
         self.shape_of = np.concatenate(numbers)
         self.shapes = list(map(shape_of, self._outlines))
-        self.kind_of = np.array([shape.kind for shape in self.shapes], np.uint8)[self.shape_of]
-        self.is_whole = np.array([shape.whole for shape in self.shapes])[self.shape_of]
+        self.kind_of = np.array([shape.kind for shape in self.shapes], np.uint8).take(self.shape_of)
+        self.is_whole = np.array([shape.whole for shape in self.shapes]).take(self.shape_of)
 
     def row(self, index: int) -> list[str]:
         return list(self.texts[self.codes[index]])
@@ -92,7 +94,7 @@ class Grid:
     def encode(self, texts: list[str]) -> np.ndarray:
         """Add cells that the file states in parts, or as part of another. Return their codes."""
         start = len(self.texts)
-        self._add(texts)
+        self._add([texts])
         return np.where(self.kind_of[start:], np.arange(start, len(self.texts)), 0)
 
     def wordy(self, codes: np.ndarray) -> list[int]:

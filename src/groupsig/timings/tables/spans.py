@@ -34,8 +34,8 @@ class Spans:
 
 
 def _texts(words: np.ndarray) -> list[str]:
-    ends = np.full((len(words), 1), _END, np.uint8)
-    padded = np.concatenate([words.view(np.uint8), ends], axis=1).tobytes()
+    padded = bytearray([_END]) * (words.nbytes + len(words))
+    np.frombuffer(padded, np.uint8).reshape(len(words), -1)[:, :-1] = words.view(np.uint8)
     texts = padded.translate(bytes(range(_END)) + b"\0", b"\0").decode().split("\0")
     texts.pop()
     return texts
