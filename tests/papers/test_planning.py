@@ -6,7 +6,9 @@ import groupsig
 from groupsig import algebra, bench, papers, timings
 from groupsig.algebra.backends import is_installed
 from groupsig.papers import demo_groups, planning, potzmader, registry, sene
+from groupsig.papers.comparing import Time
 from groupsig.papers.planning import Round
+from groupsig.papers.verdicts import faster
 
 needs_arkworks = pytest.mark.skipif(not is_installed("arkworks"), reason="arkworks is absent")
 
@@ -69,3 +71,16 @@ def test_the_helper_catches_a_wrong_signature(monkeypatch):
     monkeypatch.setattr(workload, "_sign", lambda msg: bytes(stale))
     with pytest.raises(groupsig.CheckFailed, match="sign"):
         bench.run(workload.task("sign"), runs=1, progress=False)
+
+
+def test_a_timed_verifier_that_accepts_everything_is_caught(monkeypatch):
+    workload = demo_groups.workload("canard", "toy", None, algebra.backend("textbook"))
+    monkeypatch.setattr(workload, "_verify", lambda signed: None)
+    with pytest.raises(groupsig.CheckFailed, match="verify"):
+        bench.run(workload.task("verify"), runs=1, progress=False)
+
+
+def test_noise_on_one_side_is_enough_to_leave_a_race_open():
+    noisy, single = Time(10, 10, error=3), Time(10.1, 10.1)
+    assert (faster(noisy, single), faster(single, noisy)) == (None, None)
+    assert faster(noisy, Time(17, 17)) is True

@@ -90,7 +90,8 @@ def test_coordinates(extended, verdict):
 def test_one_slow_sample_does_not_refute_a_claim():
     steady = 2 * AS_PUBLISHED
     found = claim("S3", steady + here(GMP, "verify_bare", (1, 1, 7), 2, 17))
-    assert (found.verdict, found.turns_on_backend) == ("holds", False)
+    assert (found.verdict, found.turns_on_backend) == ("not testable", False)
+    assert "Not counted: true on a trace" in found.evidence  # a count is no timing
     assert "Undecided on this machine with gmpy2" in found.evidence
     assert "and 1.5 to verify (too close to call)" in found.evidence
 

@@ -119,3 +119,22 @@ def test_the_page_offers_the_template_and_the_folder_does_not_hold_it(tmp_path):
     papers.reproduce("morioka", out=tmp_path, runs=1, progress=False)
     assert 'download="morioka-template.csv"' in (tmp_path / "index.html").read_text("utf-8")
     assert not list(tmp_path.rglob("*template*"))
+
+
+def test_the_papers_power_bar_is_not_taken_for_its_multiplication(tmp_path):
+    times = {"pairing": 580, "EC point addition (Power)": 2, "EC point multiplication": 400}
+    lines = [
+        line | {"published_mean": times.get(line["operation"], "")}
+        for line in lines_of("ometov")
+        if (line["figure"], line["device"]) == ("5", "Jiayu S3 Advanced")
+    ]
+    rows = timings.read(saved(tmp_path / "typed.csv", lines))
+    assert "1.45 times G1 mul" in ometov.claims(rows)[4].evidence
+    table = ometov.suitability(rows).frame.set_index("Device")
+    assert "k·P" in table.at["Jiayu S3 Advanced", "Too slow"]
+
+
+def test_the_papers_own_notebook_is_held_to_its_bound(tmp_path):
+    lines = [line | {"published_mean": 336} for line in lines_of("potzmader")[:16]]
+    claims = potzmader.claims(timings.read(saved(tmp_path / "typed.csv", lines)))
+    assert (claims[5].id, claims[5].verdict) == ("P6", "does not hold here")

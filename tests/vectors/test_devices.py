@@ -149,6 +149,8 @@ def test_a_failed_check_alone_is_a_verdict(check):
     assert check("case=ecc-daa/verify/l-zero", "fails=credential-identity").cases == 1
     with pytest.raises(vectors.Mismatch, match="value result differs"):
         check("case=ecc-daa/verify/plain", "fails=proof-hash")
+    with pytest.raises(VectorFileError, match="contradicts"):
+        check("case=ecc-daa/verify/plain", "result=valid", "fails=proof-hash")
 
 
 def test_a_log_is_held_only_to_what_it_says(check):

@@ -157,7 +157,7 @@ class Workload:
         """Not raising was the right answer. Once, see that it is not the only answer."""
         if not self._refuses_forgery:
             try:
-                self._holds(self._message(), signed[1])
+                self._verify((self._message(), signed[1]))  # the timed verifier, not the helper
             except InvalidSignature:
                 self._refuses_forgery = True
         return self._refuses_forgery

@@ -125,8 +125,11 @@ class Time(NamedTuple):
         return True if self.high <= limit else False if self.low >= limit else None
 
     def near(self, other: "Time") -> bool:
-        """Whether two means lie within two standard errors of each other."""
-        return abs(self.low - other.low) < 2 * math.hypot(self.error, other.error)
+        """Whether two means lie within two standard errors of each other, of those known."""
+        if self.low != self.high or other.low != other.high:
+            return False
+        known = [error for error in (self.error, other.error) if not math.isnan(error)]
+        return abs(self.low - other.low) < 2 * math.hypot(*known)
 
     def __str__(self) -> str:
         if self.low == self.high:

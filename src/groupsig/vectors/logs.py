@@ -98,6 +98,8 @@ def _case(model: Json, rows: list[Row], lines: list[Line], ignored: list[str]) -
             raise VectorFileError(f"line {line.number}: result is valid or invalid")
         if line.name in ("result", "fails"):
             _once(said, line, line.value)
+            if said.get("result") == "valid" and said.get("fails"):
+                raise VectorFileError(f"line {line.number}: result=valid contradicts fails=")
         elif line.name in model.get("outputs", {}):
             _once(case.setdefault("outputs", {}), line, _value(line, whole=True))
         elif found := places.of(line):

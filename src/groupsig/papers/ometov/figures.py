@@ -9,6 +9,7 @@ from groupsig.papers import plotting, published
 from groupsig.papers.comparing import is_typed_in
 from groupsig.papers.ometov.placing import (
     JPBC,
+    POWER,
     RSA,
     SYMMETRIC,
     TYPE_A,
@@ -32,7 +33,7 @@ _ADDED = {
     curve_operations.G2_MUL: "Also: k·Q in G2",
     curve_operations.GT_EXP: "Also: a power in GT",
 }
-_POWER = "(b) Power, the paper's own"
+_TYPED_IN = {POWER: "(b) Power, the paper's own"}
 _READING = (
     "A bar is a mean, and a whisker one standard deviation to each side. Plain bars were measured "
     "here, hatched ones imported, and cross-hatched ones published. An arrow is a bound."
@@ -90,13 +91,9 @@ def figure_6(timings: pd.DataFrame) -> Figure:
 
 
 def _on_curve(number: int, title: str, found: pd.DataFrame, *notes: str) -> Figure:
-    groups = _IN_PAPER | _ADDED
-    found = found.assign(panel=title, group=found["canonical_operation"].map(groups))
-    # The paper has a bar for each of its two names, and both can be typed in.
-    power = is_typed_in(found) & found["operation"].str.contains("Power", na=False)
-    found["group"] = found["group"].mask(power, _POWER)
-    places = [(title, group) for group in _IN_PAPER.values()]
-    places += [(title, _POWER)] if power.any() else []
+    own = _IN_PAPER | (_TYPED_IN if POWER in set(found["canonical_operation"]) else {})
+    found = found.assign(panel=title, group=found["canonical_operation"].map(own | _ADDED))
+    places = [(title, group) for group in own.values()]
     return _figure(number, title, found.dropna(subset="group"), places, *_ON_CURVES, *notes)
 
 

@@ -93,7 +93,8 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
             "The Edison pairs fastest on type A; the iPhone 4s sometimes beats the iPhone 6; "
             "hashing is hardware-assisted on all nine devices.",
             [],
-            "These need the paper's devices or its figures' values, and neither is at hand.",
+            "These are about the paper's own devices, which were not at hand. Values typed in "
+            "from its figures are drawn, and can be read against the first two.",
         ),
     ]
     return with_gaps(judged, "O1 O2 O4 O5", timings, NAME)
@@ -129,6 +130,8 @@ def _times_as_long(slow: Time, fast: Time, factor: float) -> tuple[bool | None, 
     holds, exact = faster(fast, slow, factor), slow.low == slow.high and fast.low == fast.high
     if not fast.high or (holds is None and not (exact and slow.stat == fast.stat)):
         return None, "an unknown number of times"
+    if holds is None:
+        return None, f"{number(slow.low / fast.high)} times [too noisy to call]"
     if holds or exact:
         return holds, f"{'' if exact else 'over '}{number(slow.low / fast.high)} times"
     return holds, f"under {number(slow.high / fast.low)} times"

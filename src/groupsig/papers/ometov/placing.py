@@ -13,6 +13,8 @@ JPBC = "jpbc"
 TYPE_A, TYPE_D, UNSTATED = "pbc-a", "pbc-d175", "size not stated"
 RSA = (classical.RSA_ENCRYPT, classical.RSA_DECRYPT)
 SYMMETRIC = (*classical.HASHES, classical.AES)
+POWER = "power"
+"""The paper's own bar of that name. What it times is uncertain, so it is drawn and not judged."""
 
 
 def placed(timings: pd.DataFrame) -> pd.DataFrame:
@@ -21,7 +23,8 @@ def placed(timings: pd.DataFrame) -> pd.DataFrame:
     found = pd.concat([given, _published()], ignore_index=True)
     size, operation = found["canonical_params"].fillna(UNSTATED), found["canonical_operation"]
     on_curve = operation.isin(curve_operations.OPERATIONS) & size.str.startswith("pbc-")
-    found = found.assign(size=size)
+    power = comparing.is_typed_in(found) & found["operation"].str.contains("Power", na=False)
+    found = found.assign(size=size, canonical_operation=operation.mask(power, POWER))
     return found[found["canonical_scheme"].isna() & (on_curve | operation.isin(RSA + SYMMETRIC))]
 
 

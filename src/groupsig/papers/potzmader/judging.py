@@ -17,6 +17,7 @@ from groupsig.report.formats import number
 
 # The one imported device of which we know what it is: its timings are in data/devices/.
 _SERVER = "EPYC VM, Java"
+_NOTEBOOK = "Figure 1"  # the note of a value typed in for the paper's notebook
 _PHONE_OR_NOT = (
     "groupsig cannot tell whether an imported device is a phone: the verdict is about the "
     "devices named, and bears on the paper's claim only if they are."
@@ -53,7 +54,7 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
         judge(
             "P6",
             f"On a notebook, no signing or verifying takes over {_prose('notebook-slowest'):g} ms.",
-            list(_here(found, _within_notebook_bound)),
+            _on_notebooks(found, _within_notebook_bound),
         ),
         _on_phones(
             "P7",
@@ -131,11 +132,17 @@ def _here(found: pd.DataFrame, test: Test) -> Iterator[Finding]:
     return _tested(found[(found["origin"] == "measured") & as_paper], test)
 
 
+def _on_notebooks(found: pd.DataFrame, test: Test) -> list[Finding]:
+    """This machine, and the paper's own if its figure was typed in."""
+    typed_in = found[comparing.is_typed_in(found) & (found["note"] == _NOTEBOOK)]
+    return [*_here(found, test), *_tested(typed_in, test)]
+
+
 def _p4(timings: pd.DataFrame, found: pd.DataFrame) -> Claim:
     claim = judge(
         "P4",
         "On a notebook, ECC-DAA signs and verifies faster than both other schemes.",
-        list(_here(found, _ecc_daa_is_fastest)),
+        _on_notebooks(found, _ecc_daa_is_fastest),
     )
     ways = native.both_ways(timings, NAME, NATIVE) or ()
     return native.beside(
@@ -151,7 +158,7 @@ def _p4(timings: pd.DataFrame, found: pd.DataFrame) -> Claim:
 def _on_phones(id: str, claim: str, found: pd.DataFrame, test: Test) -> Claim:
     found = found[~found["implementation"].str.endswith(f", {TUNED}", na=False)]
     imported, server = found["origin"] == "imported", found["device"] == _SERVER
-    own_phones = comparing.is_typed_in(found) & (found["note"] != "Figure 1")
+    own_phones = comparing.is_typed_in(found) & (found["note"] != _NOTEBOOK)
     findings = list(_tested(found[imported & ~server | own_phones], test))
     others = [*_here(found, test), *_tested(found[imported & server], test)]
     return judge(

@@ -111,13 +111,15 @@ def _judged(
 ) -> Claim:
     """The paper's own method decides, on any device. What other series would say is a remark."""
     by_table = [_means(table) for table in tables]
-    findings, others = list(counted), []
+    findings, others = list[Finding](), []
     for series, origin in dict.fromkeys(key for of in by_table for key in of):
         holds, numbers = test(*(of.get((series, origin), {}) for of in by_table))
         if origin != "modelled" and _AS_PAPER.search(series) and only_on in series:
             findings.append(Finding(subject(series, origin), holds, numbers))
         elif holds is not None:
             others.append(Finding(f"“{series}”, {origin}", holds, numbers))
+    # A count supports a claim about speed, and cannot stand in for a timing.
+    (findings if any(finding.holds is not None for finding in findings) else others).extend(counted)
     return judge(id, claim, findings, *not_counted(others), *remarks)
 
 

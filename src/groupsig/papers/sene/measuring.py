@@ -38,6 +38,7 @@ DEPARTURES = (
     "160-bit ones, two issuances would give the key away.",
     "Messages go through their bytes, and each point received is checked to be in the subgroup, at "
     "the cost of one multiplication. The paper does not mention the cofactor.",
+    "Idemix's issuer checks that the user's commitment is a square, with two Legendre symbols.",
     "An attribute is signed as 4·(a_i + 2^63) + 1, which carries its type and keeps its order. So "
     "the paper's values of 36 to 109 bits become exponents of 66 to 111 bits.",
 )
