@@ -60,7 +60,7 @@ def workbooks(scratch: Path) -> Iterator[Door]:
                 archive.writestr(name, content)
         _import(path)
 
-    for book in sorted(path for path in SAMPLES.iterdir() if path.suffix in WORKBOOKS):
+    for book in sorted(SAMPLES.glob("sheet.*")):
         path = scratch / book.name
         yield Door(book.name, book.read_bytes(), _through_file(path, _import))
         if zipfile.is_zipfile(book):

@@ -111,6 +111,16 @@ def test_a_log_may_begin_with_a_failed_run(failure, read):
     assert rows["value"].fillna(0).tolist() == [0, 0.005, 0, 0.002, 0.005]
 
 
+def test_a_header_may_repeat_the_first_label(read):
+    rows = read("ECC-DAA,Pixel 7\nECC-DAA,12.5\nBBS04,22.5\n", unit="ms")
+    assert rows["value"].tolist() == [0.0125, 0.0225]
+
+
+def test_a_header_may_name_the_time_stamps(read):
+    rows = read("uptime sign_ms verify_ms\n[0.10] 12.5 30\n[0.20] 13.5 31\n[0.30] 14.5 32\n")
+    assert rows.groupby("operation")["value"].mean().tolist() == pytest.approx([0.0135, 0.031])
+
+
 def test_a_line_that_recurs_between_runs_does_not_split_them(means):
     log = "".join(f"starting\nsign: {time} ms\n" for time in (5, 2, 5))
     assert list(means(log).values()) == [(3, 4)]

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from functools import reduce
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ import pandas as pd
 from groupsig.timings.arrays import by_identity
 from groupsig.timings.document import Document
 from groupsig.timings.notation import TIME_STAMP, Kind, shape_of
+from groupsig.timings.tables import headings
 from groupsig.timings.tables.grid import Block, Grid, Record, blocks_of
 from groupsig.timings.tables.spans import LONGEST, Spans
 
@@ -37,7 +38,8 @@ def split(doc: Document, delimiter: str | None = None) -> Grid:
     declared = re.match(r'"?sep=([^"\n])"?\n', doc.head, re.I)
     text, sample = doc.text, _sample(doc.text)
     # Left in, each line's stamp would be a label, and make a series of its own.
-    if 2 * sum(bool(_STAMP.match(line)) for line in sample) > len(sample):
+    stamped = sum(bool(_STAMP.match(line)) for line in sample)
+    if 2 * stamped > len(sample) and not _heads_stamps(doc):
         doc.note("the time stamps that begin the lines are left out")
         text = _STAMP.sub("", text)
         sample = _sample(text)
@@ -46,6 +48,16 @@ def split(doc: Document, delimiter: str | None = None) -> Grid:
     if delimiter == " ":
         return Grid(doc, _spaced_blocks(text, sample), delimiter)
     return Grid(doc, _blocks(doc, text, delimiter), delimiter)
+
+
+def _heads_stamps(doc: Document) -> bool:
+    """Say whether a header such as "uptime sign_ms" makes the time stamps a column."""
+    for above, line in pairwise(filter(str.strip, doc.head.split("\n"))):
+        if _STAMP.match(line):
+            names = re.findall(r"[^\s,;|]+", above)
+            named = bool(names) and headings.parse(names[0]).role == "timestamp"
+            return named and not _STAMP.match(above) and len(above.split()) == len(line.split())
+    return False
 
 
 def has_header(doc: Document, *required: str) -> bool:

@@ -202,7 +202,9 @@ class _Finder:
         if self.kinds[body, left] != Kind.TEXT or headings.parse(cells[left]).role:
             return False
         over_figures = self.kinds[row][self.kinds[body] == Kind.FIGURE]
-        return bool(cells[left] == self.grid.row(body)[left] or (over_figures == Kind.GAP).all())
+        # In a table, unlike a log, a header's corner may well repeat the label below it.
+        again = self.grid.delimiter in (":", "=") and cells[left] == self.grid.row(body)[left]
+        return bool(again or (over_figures == Kind.GAP).all())
 
     def _is_new(self, row: int) -> bool:
         if self._known(row) or not self.filled[row - 1]:
