@@ -14,7 +14,7 @@ from groupsig import schemes, timings, vectors
 from groupsig.report import render
 
 SAMPLES = Path(__file__).resolve().parents[2] / "tests" / "timings" / "files"
-WORKBOOKS = (".xlsx", ".xls", ".xlsb", ".ods")
+TEXTS = (".csv", ".html", ".json", ".jsonl", ".txt")
 TABLES = {
     "long.csv": "device,scheme,operation,run,time (ms)\nPi,bls,sign,1,12.5\nPi,bls,sign,2,13\n",
     "wide.csv": "# Gerät: Pi\nScheme;sign [µs];verify [µs]\nBBS;1.234,5;7,5\nDAA;12,25;n/a\n",
@@ -40,11 +40,8 @@ def _import(path: Path) -> None:
 
 
 def timing_files(scratch: Path) -> Iterator[Door]:
-    seeds = {
-        path.name: path.read_bytes()
-        for path in SAMPLES.iterdir()
-        if path.suffix not in (*WORKBOOKS, ".md")
-    }
+    texts = [path for path in SAMPLES.iterdir() if path.suffix in TEXTS]
+    seeds = {path.name: path.read_bytes() for path in texts}
     seeds |= {name: text.encode() for name, text in TABLES.items()}
     seeds["utf-16.tsv"] = "op\ttime\nsign\t1-2 s\nverify\t<3 ms\n".encode("utf-16")
     for name, seed in sorted(seeds.items()):
