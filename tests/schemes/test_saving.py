@@ -165,6 +165,16 @@ def test_damaged_parameters(change, path):
         groupsig.load(path)
 
 
+def test_a_curves_name_must_be_text(path):
+    params = replace(groupsig.scheme("isshiki", "toy").params, name="own")
+    groupsig.save(groupsig.scheme("isshiki", params).setup(demo=True).public_key, path)
+    saved = json.loads(path.read_text("ascii"))
+    saved["parameters"]["curve"]["Curve"]["name"] = []
+    path.write_text(json.dumps(saved), "ascii")
+    with pytest.raises(groupsig.DecodeError, match="name of a Curve must be text"):
+        groupsig.load(path)
+
+
 def test_a_registered_scheme_must_be_registered_again(again, path, monkeypatch):
     monkeypatch.setattr(registry, "_registered", {})
     schemes.register(type("Mine", (bls.Bls,), {"name": "mine"}))

@@ -2,7 +2,7 @@
 
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar, get_type_hints
 
 from groupsig.algebra import BLS12Curve, BNCurve, Curve, TateCurve
 from groupsig.core.errors import DecodeError, GroupsigError, Unsupported
@@ -17,6 +17,7 @@ _CLASSES: dict[str, type[Any]] = {
     "TateCurve": TateCurve,
 }
 _LONGEST = 16384  # bits
+_Kind = TypeVar("_Kind")
 
 
 def to_json(params: ParameterSet, kind: type[ParameterSet]) -> dict[str, Any]:
@@ -30,7 +31,7 @@ def to_json(params: ParameterSet, kind: type[ParameterSet]) -> dict[str, Any]:
 def from_json(described: Any, kind: type[ParameterSet]) -> ParameterSet:
     """The set is built anew, so it meets all of its own checks."""
     try:
-        return kind(**{name: _value(value) for name, value in described.items()})
+        return _built(kind, described)
     except (GroupsigError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         raise DecodeError(f"its own parameter set is damaged: {error}") from None
 
@@ -55,6 +56,15 @@ def _json(value: Any) -> Any:
     raise _unstorable(f"a parameter of type {type(value).__name__}")
 
 
+def _built(kind: type[_Kind], described: Any) -> _Kind:
+    """The classes check their numbers. A wrong text would fail only later, inside some message."""
+    values = {name: _value(value) for name, value in described.items()}
+    for name, hint in get_type_hints(kind).items():
+        if hint is str and not isinstance(values.get(name, ""), str):
+            raise ValueError(f"the {name} of a {kind.__name__} must be text")
+    return kind(**values)
+
+
 def _value(described: Any) -> Any:
     match described:
         case list():
@@ -71,7 +81,7 @@ def _value(described: Any) -> Any:
             ((name, content),) = described.items()
             if name not in _CLASSES:
                 raise ValueError(f"a parameter cannot be a {name[:40]!r}")
-            return _CLASSES[name](**{key: _value(item) for key, item in content.items()})
+            return _built(_CLASSES[name], content)
     return described
 
 
