@@ -75,9 +75,11 @@ def test_typed_values_stay_published_when_saved_and_read_again(tmp_path):
 
 def test_a_spreadsheet_with_decimal_commas_is_read(tmp_path):
     first, *rest = lines_of("potzmader")
-    lines = [first | {"published_mean": "12,5", "published_stddev": "0,25"}, *rest]
+    lines = [first | {"published_mean": "12,5", "published_stddev": "0,25", "figure": "1,0"}, *rest]
     found = timings.summary(timings.read(saved(tmp_path / "typed.csv", lines, delimiter=";")))
-    assert found[["mean_s", "stddev_s"]].to_numpy().tolist() == [[0.0125, 0.00025]]
+    assert found[["mean_s", "stddev_s", "note"]].to_numpy().tolist() == [
+        [0.0125, 0.00025, "Figure 1"]
+    ]
 
 
 def test_an_empty_template_says_what_to_do():

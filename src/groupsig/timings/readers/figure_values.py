@@ -40,15 +40,15 @@ def read(doc: Document) -> Iterator[Row]:
             raise doc.error(f"line {first} has a value for the same bar. Remove one.", line)
         for row in rows:  # a figure's bytes are memory, never the size of a message
             row = row._replace(metric="memory") if row.metric == "size" else row
-            yield row._replace(unit_from="column")
+            yield row._replace(unit_from="column", note=like.note)
     if not lines:
         raise doc.error("no value has been typed in yet. Fill in the column published_mean.")
 
 
 def _figure(doc: Document, record: dict[str, str], line: int) -> str:
-    if not re.fullmatch("[0-9]{1,2}", record["figure"]):
+    if not (number := re.fullmatch("([0-9]{1,2})([.,]0+)?", record["figure"])):
         raise doc.error("the column figure needs the figure's number, such as 3", line)
-    return f"Figure {record['figure']}"
+    return f"Figure {number[1]}"
 
 
 def _unambiguous(doc: Document, text: str, line: int) -> str:
