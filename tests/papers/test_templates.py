@@ -8,8 +8,10 @@ import io
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
 from groupsig import papers, timings
+from groupsig.cli import main
 from groupsig.core.errors import TimingFileError
 from groupsig.papers import morioka, ometov, potzmader, published, sene
 from groupsig.papers.plotting import TYPED_IN_NOTE
@@ -82,6 +84,23 @@ def test_a_spreadsheet_with_decimal_commas_is_read(tmp_path):
     ]
 
 
+def test_a_point_among_semicolons_may_group_digits(tmp_path):
+    lines = [lines_of("potzmader")[0] | {"published_mean": "1.234"}]
+    path = saved(tmp_path / "typed.csv", lines, delimiter=";")
+    with pytest.raises(TimingFileError, match="may group digits"):
+        timings.read(path)
+    assert timings.read(path, decimal="comma")["value"].tolist() == [1.234]  # seconds
+
+
+def test_import_is_quiet_about_the_template_and_names_what_it_leaves_out(tmp_path):
+    def stderr(paper):
+        path = saved(tmp_path / "typed.csv", counted(paper))
+        return CliRunner().invoke(main, ["import", str(path)]).stderr
+
+    assert "match no scheme" not in stderr("morioka")
+    assert "27 series of memory are not shown (--metric memory)" in stderr("sene")
+
+
 def test_an_empty_template_says_what_to_do():
     with pytest.raises(TimingFileError, match="no value has been typed in"):
         timings.read(io.BytesIO(published.template("ometov")))
@@ -91,8 +110,13 @@ def test_an_empty_template_says_what_to_do():
     ("cells", "message"),
     [
         ({"published_mean": "l2"}, "line 2: 'l2' is not a number"),
-        ({"published_mean": "1,094"}, "line 2: the comma in '1,094' may group digits"),
+        ({"published_mean": "1,094"}, "line 2: the mark in '1,094' may group digits"),
         ({"published_mean": "1", "unit": "parsec"}, "line 2: unknown unit"),
+        ({"published_mean": "12 ms"}, "line 2: '12 ms' has a unit"),
+        ({"published_mean": "-12"}, "line 2: a value is negative"),
+        ({"unit": "12.5 ms"}, "line 2: '12.5 ms' is in the wrong column"),
+        ({"published_stddev": "12.5"}, "line 2: there is a deviation, but no mean"),
+        ({"published_mean": "5", "published_max": "3"}, "line 2: the minimum, the mean and"),
         ({"published_mean": "1", "figure": ""}, "line 2: the column figure needs"),
     ],
 )

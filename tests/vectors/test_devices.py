@@ -153,6 +153,13 @@ def test_a_failed_check_alone_is_a_verdict(check):
         check("case=ecc-daa/verify/plain", "result=valid", "fails=proof-hash")
 
 
+def test_a_slip_in_a_log_gets_a_hint(check):
+    with pytest.raises(VectorFileError, match="Did you mean ecc-daa/sign/plain"):
+        check("case=ecc-daa/sign/plian", "R1=00")
+    with pytest.raises(VectorFileError, match="name=hex, with names such as signature"):
+        check("case=ecc-daa/sign/plain", "R1: 00")
+
+
 def test_a_log_is_held_only_to_what_it_says(check):
     assert check("case=ecc-daa/verify/l-zero", "signature=00", "result=invalid").values == 1
     made = next(case for case in reference()["cases"] if case["id"] == "ecc-daa/sign/plain")

@@ -49,7 +49,11 @@ def command(
     if summary.empty:
         held = " or ".join(sorted(set(rows["metric"])))
         raise ParameterError(f"no figure is a {metric}. Give --metric {held}, or --unit.")
-    _list_unmatched(timings.unmatched(summary, aliases))
+    # A published series is in its paper's words, and the user has nothing to rename.
+    _list_unmatched(timings.unmatched(summary[summary["origin"] != "published"], aliases))
+    for other in sorted({"memory", "energy"} & set(rows["metric"]) - {metric}):
+        count = len(timings.summary(rows, metric=other))
+        click.echo(f"{count} series of {other} are not shown (--metric {other})", err=True)
     text = report.render(
         summary if output_format in ("csv", "json") else _brief(summary), output_format
     )

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     import matplotlib.figure
 
 TYPED_IN_NOTE = (
-    "A series marked “typed in” was read off a paper's figure by whoever made this report. "
-    "groupsig has not checked its values."
+    "A series marked “typed in” is published: whoever made this report read it off the paper's "
+    "figure. groupsig has not checked its values."
 )
 
 _PLACE = ["panel", "group", "series"]

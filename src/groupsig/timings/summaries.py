@@ -141,7 +141,7 @@ def _require_clock(series: _Series) -> None:
         raise TimingFileError(
             f"{row.source or row.device}{f', line {row.line}' if row.line else ''}: the figures "
             "are in cycles, and seconds need a clock rate. Give --clock-hz (clock_hz= in Python), "
-            "or keep the cycles with --metric cycles."
+            "or keep the cycles with `import --metric cycles`."
         )
 
 

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from io import StringIO
 from typing import NamedTuple
 
@@ -75,14 +76,21 @@ def as_vectors(log: Log, reference: Json, honest: Comparison) -> Json:
     cases = []
     for start, lines in log.cases:
         if start.value not in known:
+            near = get_close_matches(start.value[:200], known, n=1, cutoff=0.9)
             raise VectorFileError(
                 f"line {start.number}: the reference has no case {start.value!r}. "
-                "Name the file that the device was built from with --against."
+                + (f"Did you mean {near[0]}? If not, name" if near else "Name")
+                + " the file that the device was built from with --against."
             )
         model = known[start.value]
-        cases.append(_case(model, honest.replay(model, {}).transcript.rows, lines, log.ignored))
+        rows = honest.replay(model, {}).transcript.rows
+        cases.append(_case(model, rows, lines, log.ignored))
         if not any(map(cases[-1].get, ("steps", "outputs", "stated"))):
-            raise VectorFileError(f"line {start.number}: {start.value} logs no value that it has")
+            names = dict.fromkeys([*model.get("outputs", {}), *(row.name for row in rows)])
+            raise VectorFileError(
+                f"line {start.number}: {start.value} logs no value that it has. Print lines of "
+                f"name=hex, with names such as {', '.join([*names][:8])}, or its result."
+            )
     # The keys' fields are the reference's and not the device's, so they are not for comparing.
     keys = {name: entry | {"fields": {}} for name, entry in reference.get("keys", {}).items()}
     return reference | {"keys": keys, "cases": cases}

@@ -25,7 +25,7 @@ DESIGN = {"MOD": 4}
 
 _VERBS = {"sign": "Signing", "verify": "Verifying"}
 _MODEL_OUTPUT = (
-    "The modelled curves are not the paper's values, which groupsig does not hold. They are "
+    "The modelled curves are not the paper's values, which were not recovered. They are "
     "recomputed from its Tables 1 and 2 with its scheduling rule, and their choice is inferred."
 )
 _ASSUMED = (

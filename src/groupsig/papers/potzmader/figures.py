@@ -10,11 +10,11 @@ from groupsig.report.content import Figure
 
 _READING = (
     "A bar is a mean unless its label says otherwise, and a whisker one standard deviation to "
-    "each side. Plain bars were measured here, and hatched ones imported."
+    "each side. Plain bars were measured here, hatched ones imported, cross-hatched ones published."
 )
 _NO_PHONES = (
-    "In the paper this figure shows three phones, whose values groupsig does not hold. A measured "
-    "or imported device does not stand for them."
+    "In the paper this figure shows three phones. Their values were not recovered, so are missing "
+    "unless they are typed in. A measured or imported device does not stand for them."
 )
 
 
@@ -22,7 +22,7 @@ def figure_1(timings: pd.DataFrame) -> Figure:
     """Signing and verifying, which the paper shows for its notebook."""
     panels = {"sign": "Sign", "verify": "Verify"}
     lost = ["the paper's notebook, ThinkPad T420s"]
-    note = "Of the paper's own values, groupsig holds only the bound that its text gives."
+    note = "The bound is from the paper's text. Its bars are missing unless they are typed in."
     return _figure(1, "Signing and verifying", timings, panels, lost, note)
 
 

@@ -11,7 +11,7 @@ from groupsig.report.content import Figure
 
 _READING = (
     "A bar is a mean unless its label says otherwise, and its whisker runs from the minimum to the "
-    "maximum. Plain bars were measured here, and hatched ones imported."
+    "maximum. Plain bars were measured here, hatched ones imported, cross-hatched ones published."
 )
 _MEMORY = (
     "The measured bars are peaks of Python's allocations during one step, without the interpreter "

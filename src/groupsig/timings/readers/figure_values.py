@@ -1,12 +1,12 @@
 """A paper's template, with values typed in from its figures. They count as published."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from groupsig.timings.document import Document, shorten
-from groupsig.timings.notation import marks
-from groupsig.timings.schema import IDENTITY, TYPED_IN, Row
+from groupsig.timings.notation import marks, shape_of
+from groupsig.timings.schema import IDENTITY, TYPED_IN, Row, Stat
 from groupsig.timings.tables.delimited import has_header, named_records
 
 NAME = "figure-values"
@@ -14,6 +14,7 @@ ORDER = -1
 
 _STATS = {f"published_{stat}": stat for stat in ("mean", "stddev", "min", "max")}
 _HEADER = ("published_mean", "figure", "unit")
+_SEMICOLONS = re.compile(r'published_mean"?;', re.IGNORECASE)
 
 
 def recognises(doc: Document) -> bool:
@@ -22,27 +23,37 @@ def recognises(doc: Document) -> bool:
 
 def read(doc: Document) -> Iterator[Row]:
     """A line with no value gives no row, so that its bar stays missing."""
+    doc.used_lines.update(line for line, text in doc.lines if text.lstrip('"').startswith("#"))
     lines: dict[tuple[Any, ...], int] = {}
     for line, record in named_records(doc, *_HEADER):
-        typed = {stat: record[column] for column, stat in _STATS.items() if record.get(column)}
-        if not typed:
-            doc.used_lines.add(line)
-            continue
-        names: dict[str, Any] = {name: record.get(name) or None for name in IDENTITY}
-        names["implementation"] = ", ".join(filter(None, [names["implementation"], TYPED_IN]))
-        like = Row(**names, line=line, origin="published", note=_figure(doc, record, line))
-        rows = [
-            doc.figure(like, _unambiguous(doc, text, line), record["unit"], stat=stat)
-            for stat, text in typed.items()
-        ]
-        first = lines.setdefault((*names.values(), rows[0].metric), line)
-        if first != line:
-            raise doc.error(f"line {first} has a value for the same bar. Remove one.", line)
-        for row in rows:  # a figure's bytes are memory, never the size of a message
-            row = row._replace(metric="memory") if row.metric == "size" else row
-            yield row._replace(unit_from="column", note=like.note)
+        doc.used_lines.add(line)
+        rows = _rows(doc, record, line)
+        if rows:
+            bar = (*rows[0][: len(IDENTITY)], rows[0].metric)
+            if (first := lines.setdefault(bar, line)) != line:
+                raise doc.error(f"line {first} has a value for the same bar. Remove one.", line)
+            _check(doc, {row.stat: row.value for row in rows if row.value is not None}, line)
+        yield from rows
     if not lines:
         raise doc.error("no value has been typed in yet. Fill in the column published_mean.")
+
+
+def _rows(doc: Document, record: dict[str, str], line: int) -> list[Row]:
+    typed = {stat: record[column] for column, stat in _STATS.items() if record.get(column)}
+    beside = [record["unit"], record.get("party", "")]
+    if strayed := next((text for text in beside if re.search("[0-9]", text)), None):
+        raise doc.error(f"{shorten(strayed)} is in the wrong column. Move it.", line)
+    if not typed:
+        return []
+    names: dict[str, Any] = {name: record.get(name) or None for name in IDENTITY}
+    names["implementation"] = ", ".join(filter(None, [names["implementation"], TYPED_IN]))
+    like, note = Row(**names, line=line, origin="published"), _figure(doc, record, line)
+    rows = []
+    for stat, text in typed.items():
+        row = doc.figure(like, _number(doc, text, line), record["unit"], stat=stat)
+        metric = "memory" if row.metric == "size" else row.metric  # no figure shows a size
+        rows.append(row._replace(metric=metric, unit_from="column", note=note))
+    return rows
 
 
 def _figure(doc: Document, record: dict[str, str], line: int) -> str:
@@ -51,9 +62,24 @@ def _figure(doc: Document, record: dict[str, str], line: int) -> str:
     return f"Figure {number[1]}"
 
 
-def _unambiguous(doc: Document, text: str, line: int) -> str:
-    """People group digits, which tools do not."""
-    if "," in text and len(marks(text)) == 2 and not doc.options.decimal:
-        message = f"the comma in {shorten(text)} may group digits. Give --decimal comma or point."
+def _number(doc: Document, text: str, line: int) -> str:
+    """People group digits and add units, which the tools that `Document.figure` serves do not."""
+    if shape_of(text).unit:
+        raise doc.error(f"{shorten(text)} has a unit. Put that in the column unit.", line)
+    # A spreadsheet that separates by semicolons groups digits by points.
+    grouping = "," in text or _SEMICOLONS.search(doc.head)
+    if grouping and re.search("[.,]", text) and len(marks(text)) == 2 and not doc.options.decimal:
+        message = f"the mark in {shorten(text)} may group digits. Give --decimal comma or point."
         raise doc.error(message, line)
     return text
+
+
+def _check(doc: Document, values: Mapping[Stat, float], line: int) -> None:
+    """Slips that a figure would draw without a word."""
+    if any(value < 0 for value in values.values()):
+        raise doc.error("a value is negative. Correct it.", line)
+    if "stddev" in values and "mean" not in values:
+        raise doc.error("there is a deviation, but no mean. Is it in the wrong column?", line)
+    rising = [values[stat] for stat in ("min", "mean", "max") if stat in values]
+    if rising != sorted(rising):
+        raise doc.error("the minimum, the mean and the maximum do not rise. Correct them.", line)
