@@ -8,7 +8,7 @@ from groupsig.algebra.backends import is_installed
 from groupsig.papers import demo_groups, planning, potzmader, registry, sene
 from groupsig.papers.comparing import Time
 from groupsig.papers.planning import Round
-from groupsig.papers.verdicts import faster
+from groupsig.papers.verdicts import Finding, faster, judge, verdict_table
 
 needs_arkworks = pytest.mark.skipif(not is_installed("arkworks"), reason="arkworks is absent")
 
@@ -84,3 +84,8 @@ def test_noise_on_one_side_is_enough_to_leave_a_race_open():
     noisy, single = Time(10, 10, error=3), Time(10.1, 10.1)
     assert (faster(noisy, single), faster(single, noisy)) == (None, None)
     assert faster(noisy, Time(17, 17)) is True
+
+
+def test_a_notebook_shows_each_finding_on_its_own_line():
+    claim = judge("X1", "It is so.", [Finding("<a>", True, "1"), Finding("b", True, "2")])
+    assert "Holds on &lt;a&gt;: 1.<br>Holds on b: 2." in verdict_table([claim])._repr_html_()
