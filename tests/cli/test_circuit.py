@@ -25,7 +25,7 @@ def test_the_papers_graphs_by_default():
 
 
 def test_level_width_units_and_clock():
-    options = ["--level", "high", "--width", 64, "--clock-hz", "200e6", "--operation", "verify"]
+    options = ["--level", "high", "--width", 64, "--clock-hz", "200MHz", "--operation", "verify"]
     found = table(*options, "--units", "MOD=5", "--units", "EC=1-2")
     assert list(found["ms"].round(1)) == [71.7, 71.7]
 

@@ -56,6 +56,7 @@ def test_saved_rows_import_unchanged(run, tmp_path):
     [
         ("phone.csv", "phone.csv, line 3"),
         ("phone.csv --unit cycles", "--clock-hz"),
+        ("phone.csv --unit cycles --clock-hz fast", "such as 48MHz"),
         ("phone.csv --unit parsec", "unknown unit"),
         ("phone.csv --unit ms --metric size", "--metric time"),
         ("phone.csv --unit ms --aliases absent.csv", "absent.csv"),
@@ -68,6 +69,12 @@ def test_bad_input_exits_with_2_and_writes_nothing(run, tmp_path, line, message)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
     assert (tmp_path / "out.csv").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("clock", ["32768", "3.2768e4", "32768Hz", "32.768kHz", "0.032768mhz"])
+def test_a_clock_rate_may_have_a_unit(run, clock):
+    result = run(f"phone.csv --unit cycles --clock-hz {clock} --format json")
+    assert json.loads(result.stdout)[0]["mean_s"] == pytest.approx(12 / 32768)
 
 
 def test_an_input_is_never_overwritten(run, tmp_path):

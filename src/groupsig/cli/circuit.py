@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from groupsig.cli.options import format_option
+from groupsig.cli.options import format_option, hertz
 from groupsig.core.errors import ParameterError
 from groupsig.core.files import write_atomically
 
@@ -42,7 +42,7 @@ _COST = re.compile(r"([^=]+)=([^:]+):(\d[\d_,]{0,24})(?:/(\d{1,9}))?")
     help="Such as MOD=1-6 or EC=2; one of any other. By default the busiest goes from 1 to 6.",
 )
 @click.option("--width", type=int, metavar="BITS", help="Of the modular unit's RAM.  [default: 32]")
-@click.option("--clock-hz", type=float, default=100e6, metavar="HZ", help="[default: 100e6]")
+@click.option("--clock-hz", type=hertz, default="100MHz", metavar="HZ", show_default=True)
 @click.option("--gantt", type=_FILE, help="Draw the first fastest design as .png, .pdf or .csv.")
 @format_option
 def command(

@@ -15,13 +15,24 @@ Command = Callable[..., Any]
 
 FORMATS = ("table", "csv", "json", "markdown", "latex")
 
+
+def hertz(text: str) -> float:
+    """A clock rate, as a number of hertz or with its unit."""
+    from groupsig.timings.units import parse_clock
+
+    try:
+        return parse_clock(str(text)) or float(text)
+    except ValueError:
+        raise ValueError(f"{text!r} is not a clock rate such as 48MHz or 32768") from None
+
+
 # Each is a keyword of `timings.read`.
 _READ_OPTIONS: dict[str, dict[str, Any]] = {
     "unit": {
         "help": "Unit of the times (ns, us, ms, s, cycles, ...). It overrules what a table states, "
         "but not a tool's format, such as JMH's."
     },
-    "clock_hz": {"type": float, "metavar": "HZ", "help": "Clock rate for cycles, such as 24e6."},
+    "clock_hz": {"type": hertz, "metavar": "HZ", "help": "Clock rate for cycles, such as 24MHz."},
     "device": {"help": "Name of the device. By default the file's word, else its name."},
     "implementation": {"help": "Implementation, where the file names none."},
     "scheme": {"help": "Scheme, where the file names none."},

@@ -84,6 +84,12 @@ def unmatched(rows: pd.DataFrame, aliases: Aliases = None) -> pd.DataFrame:
     return found.loc[~found["matched"], [*series.columns, "match_note"]].reset_index(drop=True)
 
 
+def is_known_word(text: str) -> bool:
+    """Say whether the text names, in whole or in part, a scheme, a size or an operation."""
+    phrases = _phrases(_words(text), _Matcher(_table(None)).general)
+    return any(entry and entry.field != "filler" for _, entry in phrases)
+
+
 def attribute_count(label: str) -> int | None:
     """The number in "5 attributes", "attributes=5" or "n=5", if the label has one."""
     return next((int(found[1]) for count in _COUNTS if (found := count.search(label))), None)

@@ -86,6 +86,12 @@ def parse_unit(text: str) -> Unit | None:
     return None
 
 
+def parse_clock(text: str) -> float | None:
+    """Return the hertz that text such as "48 MHz" spells."""
+    found = re.fullmatch(r"(\d{1,10}(?:\.\d{1,9})?) ?([kmg]?hz)", text.lower())
+    return float(found[1]) * _HERTZ[found[2]] if found else None
+
+
 def hertz_in(text: str) -> float | None:
     """Return the size in hertz of the frequency unit that `text` mentions."""
     found = re.search(r"(?<![a-z])[kmg]?hz\b", text.lower())

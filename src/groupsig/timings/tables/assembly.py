@@ -21,7 +21,7 @@ from groupsig.timings.tables.grid import Grid, select
 from groupsig.timings.tables.layout import find_tables
 from groupsig.timings.tables.roles import check_chosen
 from groupsig.timings.tables.series import Name
-from groupsig.timings.units import Unit, hertz_in, parse_unit
+from groupsig.timings.units import Unit, hertz_in, parse_clock, parse_unit
 
 _KIND_FIELDS = ("metric", "stat", "relation", "unit", "level", "status", "note", "unit_from")
 _UNIT_IN_PROSE = re.compile(r"(?i)\b(?:in|units?\s*[:=,;]?)\s+([^\s,;.()]+)|[(\[]([^()\[\]]+)[)\]]")
@@ -78,10 +78,8 @@ def _apply_facts(doc: Document, rows: pd.DataFrame, preamble: list[str]) -> None
         field, text = headings.parse(found[1]).role, found[2]
         value: str | float = text
         if re.fullmatch(r"(?i)(cpu[ _]?)?(clock|freq(uency)?)([ _]?(rate|speed))?\s*", found[1]):
-            clock = re.fullmatch(r"(?i)(\d{1,10}(?:\.\d{1,2})?) ?([kmg]?hz)", text)
-            if not clock:
-                continue
-            field, value = "clock_hz", float(clock[1]) * (hertz_in(clock[2]) or 1)
+            grouped = re.search(r"\.\d{3}\D", text)  # "1.200 MHz" may be 1200 in its locale
+            field, value = "clock_hz", 0 if grouped else parse_clock(text) or 0
         elif field not in IDENTITY[:5] or headings.squeezed(found[1]) in _OF_THE_WHOLE_FILE:
             continue
         if value and rows[field].isna().all():

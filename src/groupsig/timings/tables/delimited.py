@@ -5,15 +5,15 @@ import io
 import re
 from collections.abc import Iterator
 from functools import reduce
-from itertools import chain, islice, pairwise
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from groupsig.timings.arrays import by_identity
 from groupsig.timings.document import Document
-from groupsig.timings.notation import TIME_STAMP, Kind, shape_of
-from groupsig.timings.tables import headings
+from groupsig.timings.notation import Kind, shape_of
+from groupsig.timings.tables import console
 from groupsig.timings.tables.grid import Block, Grid, Record, blocks_of
 from groupsig.timings.tables.spans import LONGEST, Spans
 
@@ -23,7 +23,6 @@ DELIMITER_NAMES = {"\t": "tab", ";": "semicolon", "|": "pipe", ",": "comma", " "
 _FIRST_PIECE, _PIECE = 2**14, 2**23  # characters
 _DECORATION = re.compile(r"```.*|sep=.|[-=+|:_ \t]*[-=_]{3}[-=+|:_ \t]*", re.I)
 _LOG_LINE = re.compile(r"[^:=,;|]+([:=])\s([^:=]+)")
-_STAMP = re.compile(f"^{TIME_STAMP}", re.M)
 _GAP = re.compile(r"\s{2,}|\t")
 # A unit in brackets stays with its header: "time (ms)".
 _WORD = re.compile(r"(?:^# +)?\S+(?: [(\[]\S+[)\]](?!\S))?")
@@ -36,28 +35,13 @@ def split(doc: Document, delimiter: str | None = None) -> Grid:
     """Split the text at the user's delimiter, else this one, else the likeliest."""
     _check_line_lengths(doc)
     declared = re.match(r'"?sep=([^"\n])"?\n', doc.head, re.I)
-    text, sample = doc.text, _sample(doc.text)
-    # Left in, each line's stamp would be a label, and make a series of its own.
-    stamped = sum(bool(_STAMP.match(line)) for line in sample)
-    if 2 * stamped > len(sample) and not _heads_stamps(doc):
-        doc.note("the time stamps that begin the lines are left out")
-        text = _STAMP.sub("", text)
-        sample = _sample(text)
+    text = console.program_output(doc)
+    sample = console.sample(text)
     delimiter = doc.options.delimiter or delimiter
     delimiter = delimiter or (declared[1] if declared else _find_delimiter(sample))
     if delimiter == " ":
         return Grid(doc, _spaced_blocks(text, sample), delimiter)
     return Grid(doc, _blocks(doc, text, delimiter), delimiter)
-
-
-def _heads_stamps(doc: Document) -> bool:
-    """Say whether a header such as "uptime sign_ms" makes the time stamps a column."""
-    for above, line in pairwise(filter(str.strip, doc.head.split("\n"))):
-        if _STAMP.match(line):
-            names = re.findall(r"[^\s,;|]+", above)
-            named = bool(names) and headings.parse(names[0]).role == "timestamp"
-            return named and not _STAMP.match(above) and len(above.split()) == len(line.split())
-    return False
 
 
 def has_header(doc: Document, *required: str) -> bool:
@@ -245,12 +229,6 @@ def _spaced_blocks(text: str, sample: list[str]) -> Iterator[Block]:
 
 def _at_gaps(line: str) -> list[str]:
     return _GAP.split(line.strip())
-
-
-def _sample(text: str) -> list[str]:
-    lines = text[:MAX_LINE_CHARACTERS].split("\n", 2000)[:2000]
-    body = (line[:5000] for line in lines if not line.lstrip().startswith("#"))
-    return list(islice((line for line in body if re.search("[0-9]", line)), 300))
 
 
 def _figures(rows: list[list[str]]) -> int:

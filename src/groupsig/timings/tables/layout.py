@@ -68,6 +68,7 @@ class _Finder:
         edges = np.flatnonzero(np.diff(self.data, prepend=False, append=False))
         for start, end in edges.reshape(-1, 2).tolist():
             between = [row for row in range(position, start) if self.filled[row]]
+            self.comment[[row for row in between if self._is_banner(row, start)]] = True
             current = tables[-1] if tables else None
             if between[-1:] == [start - 1] and self._is_row_of_sizes(start, end):
                 tables.append(self._under(start, between[-2:-1]))
@@ -115,6 +116,16 @@ class _Finder:
         measures = sum(h.measures and (h.stat != "ci" or bool(h.unit)) for h in found)
         roles = sum(h.role is not None for h in found)
         return measures + roles if measures or roles > 1 else 0
+
+    def _is_banner(self, row: int, body: int) -> bool:
+        """Recognise `Signature benchmark` among lines like `sign 5 ms`: spaces split prose too."""
+        if self.grid.delimiter != " " or self.filled[row] in (1, self.filled[body]):
+            return False
+        one_figure = (self.kinds[body] == Kind.FIGURE).sum() == 1
+        if not (one_figure and parse_unit(self.grid.row(body)[self.filled[body] - 1])):
+            return False
+        failure = self.grid.row(row)[0] == self.grid.row(body)[0] or Kind.GAP in self.kinds[row]
+        return not failure and not self._known(row)
 
     def _is_numeric_header(self, row: int, between: list[int], current: Table | None) -> bool:
         """Recognise `Operation,1024,2048`, `Run,1,2,3` and `16B,64B`."""
@@ -223,7 +234,8 @@ class _Finder:
         title = row_text(self.grid, above.pop()) if titled else ""
         if tables:
             self._extend(tables[-1], above)
-        if not tables or title or names != tables[-1].names:
+        # A board that restarts prints its title again, above more of the same table.
+        if not tables or title not in ("", tables[-1].title) or names != tables[-1].names:
             tables.append(Table(names, row, title, header))
         self._extend(tables[-1], below)
 
