@@ -20,7 +20,7 @@ I (68) boot:  0 nvs              WiFi data        01 02 00009000 00006000
 I (210) cpu_start: cpu freq: 160000000 Hz
 I (250) heap_init: At 3FFAE6E0 len 00001920 (6 KiB): DRAM
 """
-CRASH = """\
+PANIC = """\
 Guru Meditation Error: Core  0 panic'ed (LoadProhibited). Exception was unhandled.
 
 Core  0 register dump:
@@ -28,9 +28,18 @@ PC      : 0x400d1234  PS      : 0x00060330  A0      : 0x800d5678  A1      : 0x3f
 A2      : 0x00000000  A3      : 0x00000001  A4      : 0x00000002  A5      : 0x00000003
 
 Backtrace: 0x400d1234:0x3ffb1f00 0x400d5678:0x3ffb1f20
+0x400d1234: sign at main.c:42
 
 Rebooting...
 """
+CRASHES = [
+    PANIC,
+    "assert failed: sign main.c:42 (ok)\n\nBacktrace: 0x400d1234:0x3ffb1f00\nRebooting...\n",
+    "***ERROR*** A stack overflow in task main has been detected.\nRebooting...\n",
+    "E (5300) task_wdt: Aborting.\nBacktrace: 0x400d1234:0x3ffb1f00\n",
+    "E BOD: Brownout detector was triggered\n",
+    "Segmentation fault (core dumped)\n",
+]
 NOISE = "I (460) wifi: state: init -> auth (b0)\n"
 LAYOUTS = {
     "csv": ["operation,time_ms", "sign,5", "sign,2", "sign,5", "verify,7"],
@@ -52,14 +61,14 @@ def test_the_system_s_lines_and_the_tag_are_left_out(layout, prefix, means):
 
 
 @pytest.mark.parametrize("prefix", ["", "I ({}) bench: "])
-@pytest.mark.parametrize("banner", [[], ["Signature benchmark"]])
+@pytest.mark.parametrize("crash", CRASHES)
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_runs_before_and_after_a_crash_are_one_series(layout, banner, prefix, means, read):
-    once = START_UP + printed(banner + LAYOUTS[layout], prefix)
-    log = once + CRASH + once
+def test_runs_before_and_after_a_crash_are_one_series(layout, crash, prefix, means, read):
+    once = START_UP + printed(LAYOUTS[layout], prefix)
+    log = once + crash + once
     assert means(log) == {"sign": (6, 4), "verify": (2, 7)}
     line = once.count("\n") + 1
-    assert f"line {line}: the program crashed" in str(timings.metadata(read(log)))
+    assert f"line {line}: the program crashed here," in str(timings.metadata(read(log)))
 
 
 def test_samples_keep_the_numbers_of_their_lines(read):
@@ -85,7 +94,26 @@ def test_tables_under_different_titles_stay_apart(means):
     assert len(means(f"Cold\n{table}Warm\n{table}")) == 2
 
 
-@pytest.mark.parametrize("failure", ["sign failed", "sign not enough RAM"])
-def test_a_failed_run_is_not_taken_for_a_banner(failure, read):
+@pytest.mark.parametrize("message", ["connect: {} ms", "connect {} ms"])
+def test_a_time_is_kept_under_any_tag(message, read):
+    log = printed([message.format(time) for time in (5, 2, 5)], "I ({}) wifi: ")
+    assert read(log)["value"].tolist() == [0.005, 0.002, 0.005]
+
+
+def test_a_label_may_speak_of_a_crash(means):
+    table = "operation,time_ms\nBrownout detector init,5\nSegmentation fault handler,2\n"
+    assert sorted(means(table).values()) == [(None, 2), (None, 5)]
+
+
+@pytest.mark.parametrize("prefix", ["", "I ({}) bench: "])
+@pytest.mark.parametrize("layout", ["colon", "spaces"])
+def test_sections_of_a_log_stay_apart(layout, prefix, read):
+    log = printed(["Canard", *LAYOUTS[layout], "Isshiki", *LAYOUTS[layout]], prefix)
+    found = timings.match(timings.summary(read(log)))
+    assert found.groupby("canonical_scheme")["n"].sum().to_dict() == {"canard": 4, "isshiki": 4}
+
+
+@pytest.mark.parametrize("prose", ["Device: ESP32", "verify out of memory"])
+def test_prose_in_a_log_split_by_spaces_stops_the_import(prose, read):
     with pytest.raises(GroupsigError, match="line 2: spaces do not split"):
-        read(f"sign 5 ms\n{failure}\nsign 2 ms\nsign 5 ms\n")
+        read(f"sign 5 ms\n{prose}\nsign 2 ms\nsign 5 ms\n")

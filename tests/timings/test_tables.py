@@ -392,3 +392,35 @@ def test_a_unit_after_a_scheme_counts_only_for_want_of_another(means):
         "B|sign": (None, 2000),
     }
     assert means("Scheme,sign (ms)\nB (s),2\n") == {"B (s)|sign": (None, 2)}
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Device: {device}\n",
+        "Device: {device}\nResults\n",
+        "# device: {device}\n",
+        "# scheme: {scheme}\n# unit: ms\n",
+        "Clock: {clock} MHz\nResults\n",
+        "{scheme}\nSign\n",
+    ],
+)
+def test_a_preamble_that_changes_halfway_stops_the_import(heading, read):
+    table = heading + "run,time_ms\n1,70\n2,71\n\n"
+    first = table.format(device="Pi 4", scheme="Canard", clock=80)
+    second = table.format(device="ESP32", scheme="Isshiki", clock=160)
+    line = first.count("\n") + 1
+    with pytest.raises(TimingFileError, match=f"line {line}: .* replaces a line above"):
+        read(first + second)
+    assert read(first + first)["value"].tolist() == [0.07, 0.071] * 2
+
+
+def test_titles_may_each_state_a_scheme(read):
+    tables = (f"Scheme: {name}\noperation,time_ms\nsign,70\n\n" for name in ("Canard", "Isshiki"))
+    found = timings.match(read("".join(tables)))
+    assert found["canonical_scheme"].tolist() == ["canard", "isshiki"]
+
+
+def test_a_preamble_may_describe_its_device_twice(read):
+    rows = read("Device: Pi 4\nPlatform: Linux\nBoard: rev. B\noperation,time_ms\nsign,70\n")
+    assert rows["device"].tolist() == ["Pi 4"]

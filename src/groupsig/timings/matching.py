@@ -8,6 +8,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
+from functools import cache
 from importlib.resources import files
 from os import PathLike
 from pathlib import Path
@@ -86,8 +87,13 @@ def unmatched(rows: pd.DataFrame, aliases: Aliases = None) -> pd.DataFrame:
 
 def is_known_word(text: str) -> bool:
     """Say whether the text names, in whole or in part, a scheme, a size or an operation."""
-    phrases = _phrases(_words(text), _Matcher(_table(None)).general)
+    phrases = _phrases(_words(text), _shipped())
     return any(entry and entry.field != "filler" for _, entry in phrases)
+
+
+@cache
+def _shipped() -> Mapping[str, _Alias]:
+    return _Matcher(_table(None)).general
 
 
 def attribute_count(label: str) -> int | None:

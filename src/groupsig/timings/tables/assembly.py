@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from groupsig.timings.arrays import group, numbered, places_of
-from groupsig.timings.document import Document, shorten
+from groupsig.timings.document import Document
 from groupsig.timings.frames import from_columns
 from groupsig.timings.notation import Kind, shape_of
 from groupsig.timings.schema import IDENTITY
@@ -19,14 +19,12 @@ from groupsig.timings.tables.delimited import DELIMITER_NAMES
 from groupsig.timings.tables.figures import Cells, around, convert
 from groupsig.timings.tables.grid import Grid, select
 from groupsig.timings.tables.layout import find_tables
+from groupsig.timings.tables.preamble import apply_facts, check_unchanged, unit_in
 from groupsig.timings.tables.roles import check_chosen
 from groupsig.timings.tables.series import Name
-from groupsig.timings.units import Unit, hertz_in, parse_clock, parse_unit
+from groupsig.timings.units import Unit, hertz_in
 
 _KIND_FIELDS = ("metric", "stat", "relation", "unit", "level", "status", "note", "unit_from")
-_UNIT_IN_PROSE = re.compile(r"(?i)\b(?:in|units?\s*[:=,;]?)\s+([^\s,;.()]+)|[(\[]([^()\[\]]+)[)\]]")
-_OF_THE_WHOLE_FILE = ("name", "test", "benchmark", "command", "label")
-_FACT = re.compile(r"([^:=,;]{1,30})[:=,;]+\s*(\S.*)")
 
 
 def read_grid(doc: Document, grid: Grid) -> pd.DataFrame:
@@ -54,37 +52,14 @@ def read_grid(doc: Document, grid: Grid) -> pd.DataFrame:
     frames = []
     for body in bodies:
         title = body.table.title
-        stated = _unit_in([title]) or _unit_in(preamble)
+        stated = unit_in([title]) or unit_in(preamble)
         name = headings.parse(title).label if titled else ""
         with np.errstate(over="ignore", invalid="ignore"):
             frames.append(_read_body(body, name, stated, evidence))
     rows = pd.concat(frames, ignore_index=True) if len(frames) > 1 else frames[0]
-    _apply_facts(doc, rows, preamble)
+    filled = apply_facts(doc, rows, preamble)
+    check_unchanged(doc, grid, tables, preamble, filled)
     return rows
-
-
-def _unit_in(lines: list[str]) -> Unit | None:
-    """The unit in prose such as "All times in ms", if it mentions just one."""
-    words = (a or b for line in lines for a, b in _UNIT_IN_PROSE.findall(line[:500]))
-    units = {parse_unit(word) for word in words if word.lower() not in ("min", "h", "s")}
-    units |= {parse_unit("s") for line in lines if re.search(r"\(s\)$| \(s\)|\[s\]", line)}
-    times = [unit for unit in units if unit and unit.metric in ("time", "cycles")]
-    return times[0] if len(times) == 1 else None
-
-
-def _apply_facts(doc: Document, rows: pd.DataFrame, preamble: list[str]) -> None:
-    """Lines such as "Device: Pi 4" and "Clock: 64 MHz" fill what the table leaves empty."""
-    for found in filter(None, map(_FACT.fullmatch, preamble[:200])):
-        field, text = headings.parse(found[1]).role, found[2]
-        value: str | float = text
-        if re.fullmatch(r"(?i)(cpu[ _]?)?(clock|freq(uency)?)([ _]?(rate|speed))?\s*", found[1]):
-            grouped = re.search(r"\.\d{3}\D", text)  # "1.200 MHz" may be 1200 in its locale
-            field, value = "clock_hz", 0 if grouped else parse_clock(text) or 0
-        elif field not in IDENTITY[:5] or headings.squeezed(found[1]) in _OF_THE_WHOLE_FILE:
-            continue
-        if value and rows[field].isna().all():
-            rows[field] = pd.Series(value, rows.index, dtype=rows[field].dtype)
-            doc.note(f"the {field} is {shorten(text)}, as the preamble says")
 
 
 def _read_body(body: Body, title: str, stated: Unit | None, evidence: set[str]) -> pd.DataFrame:

@@ -23,13 +23,18 @@ _START_UP = re.compile(
     r"ets \w{3} +\d|ESP-ROM:|Build:\w{3} +\d|(rst|load|clk_drv|Saved PC|SPIWP):0x|configsip: |"
     r"mode:[DQ](IO|OUT)|entry 0x|ho \d+ tail \d"
 )
-_CRASH = re.compile(r"Guru Meditation|abort\(\) was called|Brownout detector|Segmentation fault")
+_CRASH = re.compile(
+    r"Guru Meditation Error|abort\(\) was called|assert failed: |\*\*\*ERROR\*\*\* A stack|"
+    r"(E BOD: |E \(\d+\) \w+: )?Brownout detector was triggered|E \(\d+\) task_wdt: Aborting|"
+    r"Backtrace: ?0x|Rebooting\.\.\.|Segmentation fault( \(core dumped\)|: 11)?$"
+)
 _DUMP = re.compile(
-    r"Core +\d register dump|[A-Z][A-Z\d/]* *: 0x[\da-f]{8}\b|Backtrace:|Stack memory:|"
-    r"[\da-f]{8}: 0x|ELF file SHA256|Rebooting\.\.\."
+    r"Core +\d register dump|[A-Z][A-Z\d/]* *: 0x[\da-f]{8}\b|Stack memory:|ELF file SHA256|"
+    r"[\da-f]{8}: 0x|(--- )?0x[\da-f]{8}: "
 )
 # Looking for these takes a small part of the time that going through the lines does.
-_CLUES = (r"\(\d+\) [\w.-]+:", ":0x", r"\(\) was", "Guru", "Brownout", "Segmentation")
+_CLUES = (r"\(\d+\) [\w.-]+:", ":0x", "Guru", "Rebooting", "Brownout", "Segmentation")
+_TIMED = re.compile(r"([^\s,]+ ){1,3}[\d.,]+ ?(ns|[uµμ]s|ms|s|cycles)")
 
 
 def program_output(doc: Document) -> str:
@@ -53,47 +58,53 @@ def sample(text: str) -> list[str]:
 
 
 def _without_system_lines(doc: Document, lines: list[str]) -> list[str]:
-    skipped, crashes = [], []
+    skipped, crashes, crashing = [], [], False
     for i, line in enumerate(lines):
-        if tagged := _TAGGED.match(line):
+        start = stamp.end() if (stamp := _STAMP.match(line)) else 0
+        if _CRASH.match(line) or _CRASH.match(line, start):
+            if not crashing:
+                crashes.append(i + 1)
+            system = crashing = True
+        elif tagged := _TAGGED.match(line):
             # A program may well time its own "boot: 70 ms".
             system = bool(_SYSTEM_TAG.fullmatch(tagged[1])) and not _is_result(tagged[2])
         else:
-            start = stamp.end() if (stamp := _STAMP.match(line)) else 0
-            if system := bool(_CRASH.match(line, start)):
-                crashes.append(i + 1)
-            system = system or bool(_START_UP.match(line, start))
-            system = system or bool(crashes and _DUMP.match(line, start))
+            system = bool(_START_UP.match(line, start) or (crashing and _DUMP.match(line, start)))
         if system:
             skipped.append(i + 1)
             lines[i] = ""
+        elif line[start:].strip():
+            crashing = False
     doc.skipped(skipped, "the system's own messages")
     if crashes:
-        again = f", and {len(crashes) - 1} more times" if crashes[1:] else ""
+        again = f" (one of {len(crashes)} crashes)" if crashes[1:] else ""
         doc.warn(f"the program crashed here{again}, so runs may be missing", crashes[0])
     return lines
 
 
 def _untagged(doc: Document, lines: list[str]) -> list[str]:
-    """Drop a tag that tells no results apart. Any other is the first word of their label."""
+    """Drop a tag that tells no results apart, and is not their name."""
     tagged = {i: found for i, line in enumerate(lines) if (found := _TAGGED.match(line))}
     tags = {found[1] for found in tagged.values() if re.search("[0-9]", found[2])}
-    labelled = any(_is_result(found[2]) for found in tagged.values() if found[1] in tags)
-    idle = len(tags) == 1 and not labelled and not is_known_word(*tags)
-    if idle:
-        doc.facts["log_tag"] = min(tags)
-        doc.note(f"the tag {shorten(min(tags))} is left out (--scheme, --operation)")
-    for i, found in tagged.items():
-        stamp, tag, message = lines[i][: found.start(1)], found[1], found[2]
-        if idle and tag in tags:
-            lines[i] = stamp + message
-        elif re.search("[:=] ", message):
-            lines[i] = f"{stamp}{tag} {message}"
+    if len(tags) != 1:
+        return lines
+    tag = tags.pop()
+    own = {i: found for i, found in tagged.items() if found[1] == tag}
+    if is_known_word(tag) or any(_kind(found[2]) == Kind.FIGURE for found in own.values()):
+        return lines
+    doc.facts["log_tag"] = tag
+    doc.note(f"the tag {shorten(tag)} is left out (--scheme, --operation)")
+    for i, found in own.items():
+        lines[i] = lines[i][: found.start(1)] + found[2]
     return lines
 
 
 def _is_result(message: str) -> bool:
-    return shape_of(message.strip()).kind == Kind.FIGURE
+    return _kind(message) in (Kind.FIGURE, Kind.GAP) or bool(_TIMED.fullmatch(message.strip()))
+
+
+def _kind(message: str) -> Kind:
+    return shape_of(message.strip()).kind
 
 
 def _heads_stamps(doc: Document) -> bool:

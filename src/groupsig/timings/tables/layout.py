@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from groupsig.timings.document import Document
+from groupsig.timings.matching import is_known_word
 from groupsig.timings.notation import Kind, shape_of
 from groupsig.timings.tables import headings
 from groupsig.timings.tables.grid import Grid
@@ -68,7 +69,6 @@ class _Finder:
         edges = np.flatnonzero(np.diff(self.data, prepend=False, append=False))
         for start, end in edges.reshape(-1, 2).tolist():
             between = [row for row in range(position, start) if self.filled[row]]
-            self.comment[[row for row in between if self._is_banner(row, start)]] = True
             current = tables[-1] if tables else None
             if between[-1:] == [start - 1] and self._is_row_of_sizes(start, end):
                 tables.append(self._under(start, between[-2:-1]))
@@ -90,10 +90,22 @@ class _Finder:
         if not tables or not tables[-1].parts:
             return [], []
         self._extend(tables[-1], [r for r in range(position, len(self.data)) if self.filled[r]])
+        self._add_first_section(tables[0])
         while len(tables) > 1 and self._is_preamble(tables[0], tables[-1]):
             del tables[0]
         above = (row_text(self.grid, row) for row in range(tables[0].start) if self.filled[row])
         return [text for text in above if text], [table for table in tables if table.parts]
+
+    def _add_first_section(self, table: Table) -> None:
+        """In a log, `Canard` above the first figures heads a section if `Isshiki` heads another."""
+        above = np.flatnonzero(self.filled[: table.start])[-1:].tolist()
+        if table.header or not above or self.filled[above[0]] != 1:
+            return
+        first = row_text(self.grid, above[0])
+        end = table.rows.max() if table.parts else 0
+        others = {row_text(self.grid, row) for row in table.asides[:100] if row < end} - {first}
+        if any(map(is_known_word, others)) and is_known_word(first):
+            table.asides.insert(0, above[0])
 
     def _forced(self, line: int) -> Table:
         if line == 0:
@@ -116,16 +128,6 @@ class _Finder:
         measures = sum(h.measures and (h.stat != "ci" or bool(h.unit)) for h in found)
         roles = sum(h.role is not None for h in found)
         return measures + roles if measures or roles > 1 else 0
-
-    def _is_banner(self, row: int, body: int) -> bool:
-        """Recognise `Signature benchmark` among lines like `sign 5 ms`: spaces split prose too."""
-        if self.grid.delimiter != " " or self.filled[row] in (1, self.filled[body]):
-            return False
-        one_figure = (self.kinds[body] == Kind.FIGURE).sum() == 1
-        if not (one_figure and parse_unit(self.grid.row(body)[self.filled[body] - 1])):
-            return False
-        failure = self.grid.row(row)[0] == self.grid.row(body)[0] or Kind.GAP in self.kinds[row]
-        return not failure and not self._known(row)
 
     def _is_numeric_header(self, row: int, between: list[int], current: Table | None) -> bool:
         """Recognise `Operation,1024,2048`, `Run,1,2,3` and `16B,64B`."""
@@ -234,8 +236,7 @@ class _Finder:
         title = row_text(self.grid, above.pop()) if titled else ""
         if tables:
             self._extend(tables[-1], above)
-        # A board that restarts prints its title again, above more of the same table.
-        if not tables or title not in ("", tables[-1].title) or names != tables[-1].names:
+        if not tables or title or names != tables[-1].names:
             tables.append(Table(names, row, title, header))
         self._extend(tables[-1], below)
 
