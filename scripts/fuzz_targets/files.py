@@ -20,6 +20,9 @@ TABLES = {
     "wide.csv": "# Gerät: Pi\nScheme;sign [µs];verify [µs]\nBBS;1.234,5;7,5\nDAA;12,25;n/a\n",
     "summary.md": "| op | mean | n |\n|--|--|--|\n| sign | 3.1 ± 0.2 ms | 9 |\n",
     "template.csv": "figure,device,operation,published_mean,unit\n1,Pi,sign,2.5,ms\n1,Pi,x,,MB\n",
+    "console.log": "rst:0x1\nI (29) boot: v5\nI (40) app: Canard\nI (50) app: sign: 7 ms\n"
+    "Backtrace: 0x40\nI (40) app: Isshiki\nI (50) app: sign: 9 ms\n",
+    "stacked.csv": "Clock: 8 MHz\nBBS\nSign\nrun,ms\n1,7\n# x\nBBS\nVerify\nrun,ms\n1,9\n",
     "records.json": '[{"operation": "sign", "time_ms": 1.5}, {"operation": "x", "time_ms": 3}]',
 }
 
