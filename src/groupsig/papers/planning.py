@@ -6,7 +6,7 @@ module, and all that it imports, must need the standard library alone.
 
 import re
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -116,6 +116,11 @@ def set_up(cases: Cases, skipped: dict[str, str]) -> Tasks:
         except Unsupported as error:
             skipped[name] = str(error)
     return tasks
+
+
+def already_timed(make: Callable[[], Tasks], operations: Collection[str]) -> Tasks:
+    """These operations of a case that an earlier round has warmed. `make` must be cached."""
+    return [replace(task, warm=True) for task in make() if task.operation in operations]
 
 
 def _left_out(skipped: Mapping[str, str]) -> str:

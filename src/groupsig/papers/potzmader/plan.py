@@ -1,6 +1,5 @@
 """What is timed for this paper. The standard library is enough to import this."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -49,7 +48,7 @@ def rounds(
             )
             cases[f"{case.label} on {label}"] = make
             if label == f"{names[0]}, {AS_PAPER}" and not once:
-                weighed[f"{case.label}, memory"] = partial(_already_timed, make)
+                weighed[f"{case.label}, memory"] = partial(planning.already_timed, make, _PLAIN)
     if NATIVE.wanted(backend):
         case = next(c for c in CASES if c.scheme == NATIVE.scheme)._replace(params=NATIVE.curve)
         arithmetic = NATIVE.like(planning.double_and_add())
@@ -65,10 +64,6 @@ def rounds(
         table_5_plan.round_of(runs=runs, quick=quick, backend=backend),
         Round(weighed, {"memory": True, "runs": 1}),
     ]
-
-
-def _already_timed(make: Callable[[], Tasks]) -> Tasks:
-    return [replace(task, warm=True) for task in make() if task.operation in _PLAIN]
 
 
 def _tasks(

@@ -2,9 +2,8 @@
 
 import pandas as pd
 
-from groupsig.algebra import backend
 from groupsig.core.randomness import seeded
-from groupsig.papers import published
+from groupsig.papers import demo_groups, published
 from groupsig.papers.potzmader import counting, side_by_side
 from groupsig.papers.potzmader.cases import BASENAME, CASES, FULL, NAME, PARTIAL, SCHEMES, Case
 from groupsig.papers.potzmader.sizing import scheme_bytes, source_bytes
@@ -106,10 +105,9 @@ def sizes() -> Table:
     """The length of a real signature in each case. The paper has no such table."""
     rows = []
     for case in CASES:
-        scheme, rng = case.load(backend(tables=False)), seeded(1)
-        manager = scheme.setup(demo=True, rng=rng)
-        basename = BASENAME if "link" in scheme.capabilities else None
-        signature = manager.join("member", rng=rng).sign(b"", basename=basename, rng=rng)
+        member = demo_groups.group(case.scheme, case.params, case.variant).member
+        basename = BASENAME if "link" in case.load().capabilities else None
+        signature = member.sign(b"", basename=basename, rng=seeded(1))
         rows.append((SCHEMES[case.scheme], case.size, len(bytes(signature)), "derived"))
     frame = pd.DataFrame(rows, columns=["Scheme", "Set", "Signature (bytes)", "origin"])
     note = "In groupsig's encoding; with a linking base where the scheme has one."

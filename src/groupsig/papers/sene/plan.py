@@ -1,6 +1,5 @@
 """What is measured for this paper. The standard library is enough to import this."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -81,7 +80,7 @@ def rounds(
 
     weigh = (*_IN_THE_PAPER, *(() if quick else ["verify"]))
     weighed: Cases = {
-        title: partial(_already_timed, make, (*weigh, MULTIPLICATION))
+        title: partial(planning.already_timed, make, (*weigh, MULTIPLICATION))
         for title, make in own[names[0]].items()
     }
     found = [
@@ -92,10 +91,6 @@ def rounds(
         today = nine(TODAY, double_and_add(names[0]), weigh)
         found.append(Round(today, {"memory": True, "runs": 1}))
     return found
-
-
-def _already_timed(make: Callable[[], Tasks], operations: tuple[str, ...]) -> Tasks:
-    return [replace(task, warm=True) for task in make() if task.operation in operations]
 
 
 def _tasks(

@@ -49,10 +49,10 @@ def read_grid(doc: Document, grid: Grid) -> pd.DataFrame:
     if "," in evidence:
         doc.note("the decimal mark is a comma")
     titled = len(tables) > 1 or doc.options.cells is not None
-    frames = []
+    in_preamble, frames = unit_in(preamble), []
     for body in bodies:
         title = body.table.title
-        stated = unit_in([title]) or unit_in(preamble)
+        stated = unit_in([title]) or in_preamble
         name = headings.parse(title).label if titled else ""
         with np.errstate(over="ignore", invalid="ignore"):
             frames.append(_read_body(body, name, stated, evidence))

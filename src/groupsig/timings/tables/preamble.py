@@ -51,16 +51,30 @@ def check_unchanged(
     doc: Document, grid: Grid, tables: list[Table], preamble: list[str], filled: set[str]
 ) -> None:
     """Stop where a later line replaces one of the preamble: its rows would be pooled."""
+    _check_facts(doc, grid, tables, preamble, filled)
+    _check_upper_titles(doc, grid, tables, preamble)
+
+
+def _check_facts(
+    doc: Document, grid: Grid, tables: list[Table], preamble: list[str], filled: set[str]
+) -> None:
+    """As `Device: ESP32` replaces `Device: Pi 4`."""
     first = {fact.field: fact for fact in filter(None, map(_fact, reversed(preamble[:200])))}
     said = set(preamble)
     for row, text, is_title in _later_lines(grid, tables) if first else ():
-        fact = None if text in said else _fact(text)
+        if text in said or not (fact := _fact(text)):
+            continue
         # A title names its own table, unless the preamble's word went over it.
-        lost = fact and (not is_title or fact.field in filled)
-        if fact and lost and first.get(fact.field, fact).value != fact.value:
+        lost = not is_title or fact.field in filled
+        if lost and first.get(fact.field, fact).value != fact.value:
             _refuse(doc, text, int(grid.lines[row]))
 
-    titles = set()
+
+def _check_upper_titles(
+    doc: Document, grid: Grid, tables: list[Table], preamble: list[str]
+) -> None:
+    """As `Isshiki` above the title `Sign` replaces `Canard` above an earlier `Sign`."""
+    said, titles = set(preamble), set()
     for above, table in pairwise(tables):
         titles.add(above.title)
         for row in above.asides[-3:] if table.title in titles else ():
