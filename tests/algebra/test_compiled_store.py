@@ -152,14 +152,18 @@ def test_a_failed_self_test_leaves_the_work_to_gmpy2(run, tmp_path, fault, reaso
     assert not any((tmp_path / "compiled").iterdir())
 
 
-def test_one_curve_that_fails_does_not_take_the_others_with_it(run):
+def test_a_curve_that_fails_after_another_has_worked_is_refused_and_not_mislabelled(run):
     script = """
-    warnings.simplefilter("ignore")
     multiply()
-    sys.executable = os.devnull
+    python, sys.executable = sys.executable, os.devnull
+    try:
+        groupsig.scheme("ecc-daa", "fp254bnb").setup()
+    except groupsig.Unsupported as error:
+        print(str(error).rpartition("; ")[2])
+    sys.executable = python
     print(multiply("p224"), multiply(), backend().label)
     """
-    assert run(script) == "gmpy2 llvm llvm"
+    assert run(script).splitlines() == ["try again, or use backend='gmpy2'", "llvm llvm llvm"]
 
 
 def test_threads_share_one_compilation_and_one_table(run):

@@ -43,7 +43,7 @@ def residues(n: int, backend: Backend) -> Law:
 def arithmetic(backend: Backend, recipe: Recipe, *, cached: bool = True) -> tuple[Backend, Any]:
     """The backend that will do the work, and its `Law` or `Pairing` for the recipe.
 
-    That is the given backend, unless it is `llvm` and has no working code for the curve.
+    That is the given backend, unless it is `llvm` and turns out not to work on this machine.
     """
     found = (_cached if cached else _build)(backend.name, backend.coordinates, recipe)
     return (backend, found) if found else arithmetic(interpreted(backend), recipe, cached=cached)

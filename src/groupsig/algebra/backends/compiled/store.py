@@ -19,6 +19,7 @@ from groupsig.algebra import backends
 from groupsig.algebra.backends import Coordinates
 from groupsig.algebra.backends.compiled.library import Library, host, portable_only
 from groupsig.algebra.backends.recipes import Recipe
+from groupsig.core.errors import Unsupported
 
 MAX_FILES = 200  # in the cache; the oldest go first
 MAX_SECONDS = 600  # for a child
@@ -35,7 +36,7 @@ print("\\nCODE", store.sealed(store.name_of(*job), child.tested_code(*job)).hex(
 """
 _NO_CACHE = ImportError, OSError, RuntimeError  # the last is for a user with no home folder
 
-_loaded: dict[str, Library | None] = {}
+_loaded: dict[str, Library] = {}
 _lock = Lock()
 if hasattr(os, "register_at_fork"):  # a fork must not inherit this lock, llvmlite's, or a pipe
     os.register_at_fork(
@@ -44,19 +45,21 @@ if hasattr(os, "register_at_fork"):  # a fork must not inherit this lock, llvmli
 
 
 def library(recipe: Recipe, coordinates: Coordinates) -> Library | None:
-    """The curve's code. If there can be none: a warning with the reason, and None."""
+    """The curve's code. If this machine can compile none: a warning with the reason, and None."""
     name = name_of(recipe, coordinates)
     with _lock:
-        if name in _loaded:
-            return _loaded[name]
         try:
-            _loaded[name] = Library(_read(name) or _compile(name, recipe, coordinates))
+            if name not in _loaded:
+                _loaded[name] = Library(_read(name) or _compile(name, recipe, coordinates))
             return _loaded[name]
         except (ImportError, LookupError, OSError, RuntimeError) as error:
-            reason, _loaded[name] = str(error), None
-            if not any(_loaded.values()):  # so the fault is the machine's, and not this curve's
-                backends.failures["llvm"] = reason
-    other = backends.interpreted(backends.backend()).name
+            reason, other = str(error), backends.interpreted(backends.backend()).name
+            if _loaded:  # so llvm stays in use, and the interpreter's times would carry its name
+                raise Unsupported(
+                    f"the llvm backend could not compile this curve: {reason}; "
+                    f"try again, or use backend={other!r}"
+                ) from None
+            backends.failures["llvm"] = reason
     message = f"the llvm backend does not work here, so the slower {other} is used: {reason}"
     warnings.warn(message, RuntimeWarning, stacklevel=2)
     return None
