@@ -2,7 +2,7 @@ import pytest
 
 import groupsig
 from groupsig import bench, timings
-from groupsig.course import class_plot
+from groupsig.course import class_plot, milliseconds
 from groupsig.timings.schema import IN_BROWSER
 
 
@@ -53,3 +53,10 @@ def test_a_choice_that_leaves_nothing_is_an_error(rows, tmp_path):
         class_plot(tmp_path, beside=[rows], operation="sing")
     with pytest.raises(groupsig.ParameterError, match="Did you mean 'operation'"):
         class_plot(tmp_path, beside=[rows], operations="sign")
+
+
+def test_milliseconds_has_each_whole_operation_once():
+    rows = bench.run("ecc-daa", params="toy", operations=["sign", "verify"], runs=3, progress=False)
+    whole = rows[(rows.metric == "time") & rows.step.isna() & rows.party.isna()]
+    found = {each.name: each.median for each in milliseconds(rows)}
+    assert found == pytest.approx((1000 * whole.groupby("operation").value.median()).to_dict())

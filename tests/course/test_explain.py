@@ -59,6 +59,13 @@ def test_an_equation_gets_the_line_that_computes_its_value():
     assert "Q2 = skT * P1" in repr(explain("ecc-daa", "TPM Response", {"Q2": ""}))
 
 
+def test_a_picked_line_names_values_as_the_paper_does_unless_two_would_share_a_name():
+    assert "return T3 / (T1**xi1 * T2**xi2)" in repr(explain("bbs04", "Open", {"decrypt": ""}))
+    assert "sigma.T3 / " in repr(explain("bbs04", "Open"))
+    assert "sigma.nV == nV" in repr(explain("ecc-daa", "Verify", {"nonce": ""}))
+    assert "not in terms.m" in repr(explain("idemix", "Show", {"U_h": ""}))
+
+
 def test_a_refusal_is_shown_at_its_check(alice):
     sig = alice.sign(b"m")
     shown = explain(lambda: alice.public_key.verify(b"n", sig), "Verify", {"proof-hash": "$c = H$"})
@@ -70,7 +77,7 @@ def test_a_refusal_is_shown_at_its_check(alice):
 def test_code_stays_text_in_a_table():
     shown = explain("canard", "Join 2", {"alpha": "odd", "d": "recomputed"})
     html = MarkdownIt().enable("table").render(shown._repr_markdown_())
-    assert "P.lx) | 1</code></td>" in html
+    assert "lx) | 1</code></td>" in html
     assert "<code>d = g**s1 * h**s2 * C1**c</code>" in html
 
 

@@ -84,6 +84,7 @@ WRONG = {
     "same_voter": [
         (lambda key, a, b, _: a[1] == b[1], "Compare what key.pseudonym returns"),
         (lambda *_: True, "two voters who made the same choice"),
+        (lambda key, a, b, _: a[0] != b[0], "the same choice twice"),
     ],
     "logarithm": [
         (lambda P, X: [k * P for k in range(1, 19)].index(X), "off by one"),
@@ -106,6 +107,7 @@ WRONG = {
         (lambda P, J, x, r, c, q: (r * P, r * P, (r + c * x) % q), "R2 needs J"),
         (lambda P, J, x, r, c, q: (r * P, x * J, (r + c * x) % q), "same mask"),
         (lambda P, J, x, r, c, q: (r * P, r * J, r + c * x), "reduce s"),
+        (lambda P, J, x, r, c, q: (P, J, (1 + c * x) % q), "not the random r"),
     ],
     "same_secret": [
         (lambda e, P1, P2, A, B: A == B, "different groups"),
@@ -143,6 +145,7 @@ WRONG = {
         (lambda day: [f"{day}{n}" for n in range(3)], ".encode()"),
         (lambda day: [day.encode()] * 3, "Make them differ"),
         (lambda day: [b"1", b"2", b"3"], "Put the day in"),
+        (lambda day: [f"{day[-2:]}/{n}".encode() for n in range(3)], "Put the day in"),
         (lambda day, rng=groupsig.seeded(0): [rng.bytes("b", 9) for _ in "123"], "without end"),  # noqa: B008
     ],
     "whose": [
@@ -165,7 +168,7 @@ WRONG = {
         (lambda C, old, new, q: old * over(new, q) * C, "wrong way round"),
     ],
     "prepare": [
-        (lambda member, doors: member.precompute(), "3 multiplications are left"),
+        (lambda member, doors: member.precompute(), "are left. Make a full token"),
         (lambda member, doors: member.precompute(full=True, basename=doors[0]), "side door'. A"),
         (lambda member, doors: member.precompute(full=True), "even to None"),
     ],
@@ -186,6 +189,7 @@ WRONG = {
     "short_mask": [
         (lambda c, s: int(s / c), "loses digits"),
         (lambda c, s: s % c, "that is the mask"),
+        (lambda c, s: (s + c // 2) // c, "round down"),
     ],
     "factor": [
         (lambda n, order: (5, 11), "those are p' and q'"),
@@ -218,6 +222,7 @@ WRONG = {
         (lambda key, proof, nonce: passes(key.verify, proof), "Pass nonce=nonce"),
         (lambda key, p, nonce: key.verify(p, nonce=nonce)["over_18"] == "yes", "raises KeyError"),
         (lambda k, p, n: k.verify(p, nonce=n).get("over_18") == "yes", "a replayed proof. Return"),
+        (lambda k, p, n: "yes" in k.verify(p, nonce=n).values(), 'the name "yes"'),
     ],
     "midpoint": [
         (lambda A10, A30, q: A10 + A30, "Halve it"),
@@ -243,7 +248,7 @@ WRONG = {
     "per_call": [
         (batch(1, 1), "Time many calls together"),
         (batch(10_000, 1), "Divide by the calls"),
-        (batch(100, 100), "100 ticks or more"),
+        *((batch(n, n), "100 ticks or more") for n in (100, 200, 500, 1000, 2000, 3000, 4000)),
     ],
     "twin": [(lambda m: m + b"\0", "07 and 70"), (lambda m: b"0" + m, "the byte 48")],
     "nonce_test": [
@@ -274,6 +279,7 @@ WRONG = {
         (lambda key, ballots, _: Counter(b[0] for b in ballots), "votes again"),
         (counting(lambda key, choice, sig, _: sig.T4.squared()), "does not verify"),
         (counting(by_T4), "compare pseudonyms"),
+        (counting(lambda k, m, sig, _: k.pseudonym(m, sig, basename=b"spring")), "three honest"),
         (unguarded, "raises InvalidSignature"),
     ],
     "ban": [
@@ -301,6 +307,10 @@ def test_an_exercise_tells_right_from_wrong(name, solutions):
         wrong = mark(name, answer)
         assert not wrong
         assert hint in repr(wrong)
+
+
+def test_a_fixed_batch_that_is_long_enough_is_right():
+    assert mark("per_call", batch(5000, 5000))
 
 
 def test_dots_are_no_answer_yet():

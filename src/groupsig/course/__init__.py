@@ -9,5 +9,15 @@ from groupsig.course.explanations import Explanation, explain
 from groupsig.course.marks import Mark, check
 from groupsig.course.plots import class_plot
 from groupsig.course.refusals import refused
+from groupsig.course.times import milliseconds
 
-__all__ = ["Explanation", "Mark", "check", "class_plot", "explain", "refused", "turn"]
+__all__ = [
+    "Explanation",
+    "Mark",
+    "check",
+    "class_plot",
+    "explain",
+    "milliseconds",
+    "refused",
+    "turn",
+]

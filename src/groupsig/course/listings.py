@@ -6,6 +6,7 @@ this and a user's scheme works like ours.
 
 import ast
 import inspect
+import re
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
@@ -15,8 +16,9 @@ from typing import Any, NamedTuple
 
 from groupsig.core.errors import GroupsigError, Unsupported
 from groupsig.core.events import Checked, Step
+from groupsig.core.records import Record
 from groupsig.core.tracing import trace
-from groupsig.kit.parameters import choose
+from groupsig.kit.parameters import ParameterSet, choose
 
 _CHECKS = ("require", "abort_unless")
 
@@ -26,7 +28,7 @@ class Line(NamedTuple):
 
     source: str
     brief: str = ""
-    """The statement on one line, without its comment or a check's message."""
+    """On one line, without its comment, a check's message or the holders of values."""
     names: tuple[str, ...] = ()
     """What it computes or checks. A `return` has its function's name."""
     values: tuple[tuple[str, Any], ...] = ()
@@ -165,22 +167,26 @@ def _statement(
 ) -> Line:
     events = call.step.events[before.events : after.events]
     checks = tuple(event for event in events if isinstance(event, Checked))
+
+    def brief(part: ast.stmt | ast.expr) -> str:
+        return _without_holders(part, _one_line(part, text), before.variables)
+
     match node:
         case ast.Expr(ast.Call(ast.Name(function), [condition, *_])) if function in _CHECKS:
-            brief = f"{function}({_one_line(condition, text)}, …)"
-            return Line(source, brief, tuple(each.check for each in checks[-1:]), (), checks)
+            shown = f"{function}({brief(condition)}, …)"
+            return Line(source, shown, tuple(each.check for each in checks[-1:]), (), checks)
         case ast.Return(value) if value is not None:
             result = () if call.result is None else (("", call.result),)
-            return Line(source, _one_line(node, text), (call.code.co_name,), result, checks)
+            return Line(source, brief(node), (call.code.co_name,), result, checks)
         case ast.Assign(targets, value):
             assigned = [name for target in targets for name in _stored(target)]
         case ast.AnnAssign(target, _, value) | ast.AugAssign(target, _, value):
             assigned = _stored(target)
         case _:
-            return Line(source, _one_line(node, text), (), (), checks)
+            return Line(source, brief(node), (), (), checks)
     values = tuple((name, after.variables[name]) for name in assigned if name in after.variables)
     computes = value and any(isinstance(n, ast.Call | ast.BinOp) for n in ast.walk(value))
-    return Line(source, _one_line(node, text), tuple(assigned) if computes else (), values, checks)
+    return Line(source, brief(node), tuple(assigned) if computes else (), values, checks)
 
 
 def _stored(target: ast.expr) -> list[str]:
@@ -189,6 +195,23 @@ def _stored(target: ast.expr) -> list[str]:
     if isinstance(target, ast.Starred | ast.Subscript):
         return _stored(target.value)
     return [target.id] if isinstance(target, ast.Name) else []
+
+
+def _without_holders(node: ast.AST, code: str, variables: dict[str, Any]) -> str:
+    """`T1` for `sigma.T1`, as a paper writes it, unless `T1` could then be taken for another."""
+    names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+    dotted = re.compile(r"(?<![\w.])([A-Za-z_]\w*)\.(\w+)")
+    pairs = set(dotted.findall(code))
+
+    def bare(found: re.Match[str]) -> str:
+        holder, name = found.groups()
+        if holder != "self" and not isinstance(variables.get(holder), Record | ParameterSet):
+            return found[0]
+        other = name in variables and variables[name] is not getattr(variables[holder], name, None)
+        shared = name in names or sum(name == each for _, each in pairs) > 1
+        return found[0] if other or shared else name
+
+    return dotted.sub(bare, code)
 
 
 def _one_line(node: ast.stmt | ast.expr, text: str) -> str:

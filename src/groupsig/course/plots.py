@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from groupsig import timings
 from groupsig.core.errors import TimingFileError
+from groupsig.course.times import joined, whole_operations
 from groupsig.kit.parameters import choose
 from groupsig.timings.schema import IN_BROWSER
 
@@ -37,7 +38,7 @@ def class_plot(
 
     ours = list(_summaries(Path(folder)))
     others = [_read(source) for source in beside]
-    found = ours + [_summary(rows) for rows in others]
+    found = ours + [whole_operations(rows) for rows in others]
     if not found:
         raise TimingFileError(f"{os.fspath(folder)} holds no readable .csv file of timings")
     table = pd.concat(found, ignore_index=True)
@@ -53,8 +54,8 @@ def class_plot(
     reach = (table["margin_s"] / table["mean_s"]).clip(upper=50).map(math.exp)
     frame = pd.DataFrame(
         {
-            "case": _joined(table[_CASE], ", "),
-            "series": _joined(table[["device", "implementation"]], ": "),
+            "case": joined(table[_CASE], ", "),
+            "series": joined(table[["device", "implementation"]], ": "),
             "origin": table["origin"],
             "value": 1000 * table["mean_s"].fillna(table["median_s"]),
             "stat": table["mean_s"].isna().map({True: "median", False: "mean"}),
@@ -74,7 +75,7 @@ def _summaries(folder: Path) -> Iterator["pd.DataFrame"]:
     taken: Counter[str] = Counter()
     for path in sorted(folder.glob("*.[cC][sS][vV]")):
         try:
-            table = _summary(timings.read(path))
+            table = whole_operations(timings.read(path))
         except TimingFileError as error:
             warnings.warn(f"left out: {error}", stacklevel=3)
             continue
@@ -93,13 +94,3 @@ def _read(source: Any) -> "pd.DataFrame":
 
     from_atlas = isinstance(source, str) and source.startswith("device:")
     return read_quietly(source) if from_atlas else timings.read(source)
-
-
-def _summary(rows: "pd.DataFrame") -> "pd.DataFrame":
-    """Of whole operations."""
-    table = timings.summary(rows, margins=True)
-    return table[table["step"].isna() & table["party"].isna()]
-
-
-def _joined(columns: "pd.DataFrame", separator: str) -> "pd.Series[str]":
-    return columns.apply(lambda row: separator.join(row.dropna()), axis=1)

@@ -40,7 +40,7 @@ def youth_fare(answer: Answer, rng: Rng) -> None:
 
 @exercise("No negative number has such squares, and that is the whole proof.")
 def four_squares(answer: Answer, rng: Rng) -> None:
-    for n in (12, 7, 23, 0, 1, 100):
+    for n in (12, 7, 23, *range(101)):
         roots = [integer(each) for each in several(answer(n), "a, b, c, d")]
         total = sum(each**2 for each in roots)
         expect(total == n or sum(roots) != n, "return the four numbers, and not their squares.")
@@ -82,13 +82,14 @@ def admit(answer: Answer, rng: Rng) -> None:
     issuer, other = (scheme("bbs", "toy").setup(["name", "over_18"], rng=rng) for _ in range(2))
 
     def proof(by: Any, adult: str, disclose: list[str], nonce: bytes = b"tonight") -> Any:
-        credential = by.issue({"name": "Ann", "over_18": adult}, rng=rng)
+        credential = by.issue({"name": "yes", "over_18": adult}, rng=rng)
         return credential.show(disclose, nonce=nonce, rng=rng)
 
     for shown, truth, case in (
         (proof(issuer, "yes", ["over_18"]), True, "an adult's fresh proof. Pass nonce=nonce"),
         (proof(issuer, "no", ["over_18"]), False, 'a valid proof that discloses "no"'),
         (proof(issuer, "no", []), False, "a valid proof that does not disclose over_18"),
+        (proof(issuer, "no", ["name"]), False, 'a valid proof that discloses the name "yes"'),
         (proof(issuer, "yes", ["over_18"], b"last week"), False, "a replayed proof"),
         (proof(other, "yes", ["over_18"]), False, "a proof from another issuer"),
     ):

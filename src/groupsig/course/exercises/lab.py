@@ -70,12 +70,12 @@ def tally(answer: Answer, rng: Rng) -> None:
     board = scheme("canard", "toy").setup(demo=True, rng=rng)
     ann, ben, cat, dan = (board.join(name, rng=rng) for name in ("ann", "ben", "cat", "dan"))
 
-    def ballot(voter: Any, choice: bytes, election: bytes = b"spring") -> tuple[bytes, Any]:
+    def ballot(voter: Any, choice: bytes, election: bytes = b"mayor") -> tuple[bytes, Any]:
         return choice, voter.sign(choice, basename=election, rng=rng)
 
     honest = [ballot(ann, b"yes"), ballot(ben, b"no"), ballot(cat, b"yes")]
     altered = b"no", replace(ballot(dan, b"no")[1], s3=0)
-    negated = b"no", negated_vote(ben, b"no", basename=b"spring", rng=rng)
+    negated = b"no", negated_vote(ben, b"no", basename=b"mayor", rng=rng)
     for extra, yes, case in (
         ([], 2, "three honest ballots"),
         ([ballot(ann, b"no")], 2, "a voter who votes again; only the first ballot counts"),
@@ -85,7 +85,7 @@ def tally(answer: Answer, rng: Rng) -> None:
         ([negated], 2, "a second ballot with n − T4 for T4; compare pseudonyms, and not T4"),
     ):
         try:
-            found = answer(board.public_key, [*honest, *extra], b"spring")
+            found = answer(board.public_key, [*honest, *extra], b"mayor")
         except GroupsigError as error:
             raise Wrong(f"it raises {type(error).__name__} for {case}. Skip such a one.") from None
         expect(isinstance(found, dict), f"return a dict or Counter, not {type(found).__name__}.")
@@ -97,7 +97,7 @@ def tally(answer: Answer, rng: Rng) -> None:
 def ban(answer: Answer, rng: Rng) -> None:
     issuer = scheme("ecc-daa", "toy").setup(rng=rng)
     key, troll, other = issuer.public_key, issuer.join("a", rng=rng), issuer.join("b", rng=rng)
-    entry = answer(key, b"spam", troll.sign(b"spam", basename=b"forum", rng=rng), b"forum")
+    entry = answer(key, b"spam", troll.sign(b"spam", basename=b"chat", rng=rng), b"chat")
     expect(hasattr(entry, "kind"), "return the entry that one of the key's revoked_… calls makes.")
 
     def gets_in(member: Any, basename: bytes | None) -> bool:
@@ -109,8 +109,8 @@ def ban(answer: Answer, rng: Rng) -> None:
             return False
         return True
 
-    expect(gets_in(other, b"forum") and gets_in(other, None), "it shuts an honest member out.")
-    expect(not gets_in(troll, b"forum"), "the troll is still in the forum.")
+    expect(gets_in(other, b"chat") and gets_in(other, None), "it shuts an honest member out.")
+    expect(not gets_in(troll, b"chat"), "the troll is still in the forum.")
     expect(
         not gets_in(troll, None),
         "the troll is back, signing without a basename. A pseudonym holds under one basename "

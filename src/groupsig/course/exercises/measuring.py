@@ -1,5 +1,6 @@
 """Exercises on measuring: lesson 8b. The samples and the clock here are made up for the purpose."""
 
+from itertools import product
 from numbers import Real
 from typing import Any
 
@@ -47,8 +48,9 @@ def runs_needed(answer: Answer, rng: Rng) -> None:
 
 @exercise("This is what the page on the phones does.")
 def per_call(answer: Answer, rng: Rng) -> None:
-    for cost in (0.013, 0.37, 2.6):
-        now = [1000.4]
+    # Starting early and late in a tick, no batch that is too short ends near a tick by luck.
+    for cost, start in product((0.01001, 0.01007, 0.01031, 0.37, 2.93), (1000.02, 1000.98)):
+        now = [start]
 
         def work(cost: float = cost, now: list[float] = now) -> None:
             now[0] += cost
@@ -59,10 +61,9 @@ def per_call(answer: Answer, rng: Rng) -> None:
             return int(now[0])
 
         found = _number(answer(clock, work))
-        calls = round((now[0] - 1000.4) / cost)
+        calls = round((now[0] - start) / cost)
         expect(calls > 1, "one call is too short for this clock. Time many calls together.")
-        expect(
-            found < 1.5 * cost or calls * cost < 2, "that looks like a total. Divide by the calls."
-        )
+        total = calls * cost
+        expect(found < total / 2 or total < 2, "that looks like a total. Divide by the calls.")
         hint = f"it returns {found:g} for work of {cost} ms. Let the batch last 100 ticks or more."
         expect(abs(found - cost) <= 0.02 * cost, hint)

@@ -71,6 +71,7 @@ def prove_same(answer: Answer, rng: Rng) -> None:
         expect(R1 != R2, "R2 equals R1. The second equation is about J, so R2 needs J.")
         expect(s * J == R2 + c * x * J, "[s]J = R2 + [c]K fails. Use the same mask r for R2.")
         expect(s % q != c * x % q, "it uses no mask, so anyone can compute x from s.")
+        expect(R1 == r * P, "it passes, but its mask is not the random r that it was given.")
         expect(0 <= s < q, "nearly: reduce s modulo q, or its size tells something about x.")
 
 
@@ -110,7 +111,8 @@ def prepare(answer: Answer, rng: Rng) -> None:
             ) from None
         left = online.counts()["G1 mul"]
         known = len(doors) == 1
-        expect(not (known and left), f"the door is known, yet {left} multiplications are left.")
+        hint = f"the door is known, yet {left} multiplications are left. Make a full token for it."
+        expect(not (known and left), hint)
 
 
 @exercise("An empty store costs time, whereas a token used twice would cost the key.")
@@ -118,7 +120,7 @@ def sign_all(answer: Answer, rng: Rng) -> None:
     member, messages = _member(rng), [b"one", b"two", b"three"]
     with trace() as plain:
         member.sign(b"m", rng=rng)
-    for count in (3, 1, 0):
+    for count in (3, 1, 0, 4):
         tokens = [member.precompute(full=True, rng=rng) for _ in range(count)]
         case = f"with 3 messages and {count} in the list of tokens"
         try:
@@ -136,5 +138,5 @@ def sign_all(answer: Answer, rng: Rng) -> None:
                 member.public_key.verify(message, signature, rng=rng)
         except GroupsigError:
             raise Wrong("a signature is not for its message. Keep the order.") from None
-        least = (3 - count) * plain.counts()["G1 mul"]
+        least = max(0, 3 - count) * plain.counts()["G1 mul"]
         expect(online.counts()["G1 mul"] == least, f"{case}, it leaves a token unused.")

@@ -32,10 +32,12 @@ def same_voter(answer: Answer, rng: Rng) -> None:
     for voter, choice, truth, case in (
         (ann, b"no", True, "two ballots by one voter. Compare what key.pseudonym returns"),
         (ben, b"yes", False, "two voters who made the same choice"),
+        (ann, b"yes", True, "one voter who made the same choice twice"),
+        (ben, b"no", False, "two voters who made different choices"),
     ):
-        first = b"yes", ann.sign(b"yes", basename=b"spring", rng=rng)
-        second = choice, voter.sign(choice, basename=b"spring", rng=rng)
-        decides(answer(key, first, second, b"spring"), truth, case)
+        first = b"yes", ann.sign(b"yes", basename=b"mayor", rng=rng)
+        second = choice, voter.sign(choice, basename=b"mayor", rng=rng)
+        decides(answer(key, first, second, b"mayor"), truth, case)
 
 
 @exercise("Anyone can alter a ciphertext, so the proof's hash must cover T1, T2 and T3.")
@@ -87,7 +89,7 @@ def combine(answer: Answer, rng: Rng) -> None:
 
 @exercise("The forum takes each pseudonym once, so a fourth post must repeat one.")
 def slots(answer: Answer, rng: Rng) -> None:
-    days = ["2030-01-01", "2030-01-02", "2030-01-11"]
+    days = ["2030-01-01", "2030-01-02", "2030-01-11", "2030-02-01", "2031-01-01"]
     found = [answer(day) for day in days]
     for names in found:
         expect(isinstance(names, list | tuple | set), "return a list of basenames.")
@@ -106,10 +108,10 @@ def customers(answer: Answer, rng: Rng) -> None:
     for who in ((0, 1, 0, 0, 2), (1, 1), ()):
         orders = [b"tea", b"cake", b"tea", b"cake", b"tea"]
         visits = [
-            (order, members[i].sign(order, basename=b"shop", rng=rng))
+            (order, members[i].sign(order, basename=b"tea room", rng=rng))
             for i, order in zip(who, orders, strict=False)
         ]
-        found = integer(answer(key, visits, b"shop"), "The size of a set is len(...).")
+        found = integer(answer(key, visits, b"tea room"), "The size of a set is len(...).")
         slips = {len(who): "that counts visits. Signatures always differ; pseudonyms repeat."}
         hint = f"it returns {found} for {len(who)} visits by {len(set(who))} customers."
         equals(found, len(set(who)), hint, slips)

@@ -37,9 +37,9 @@ def smaller_root(answer: Answer, rng: Rng) -> None:
 
 @exercise("A mask must be longer than the whole product c·x. Lesson 10 meets this in real code.")
 def short_mask(answer: Answer, rng: Rng) -> None:
-    for _ in ROUNDS:
+    for tenths in (3, 9, 0):
         x, c = rng.bits("x", 128), rng.between("c", 2**127, 2**128)
-        r = rng.between("r", 1, c)
+        r = c * tenths // 10
         found = integer(answer(c, r + c * x), "Python's / loses digits; // does not.")
         close = "that is close, but / works in floats and loses digits. Use //."
         slips = {r: "that is the mask r. You want the other part.", x + 1: "round down, not up."}
@@ -57,14 +57,17 @@ def factor(answer: Answer, rng: Rng) -> None:
         equals(sorted(found), sorted((p, q)), small if p < 100 else large)
 
 
-@exercise("With the leaver's root as the new b, this is how Isshiki's members stay in the group.")
+@exercise("With the leaver's root as the new y, this is how Isshiki's members stay in the group.")
 def joint_root(answer: Answer, rng: Rng) -> None:
     for (n, root), (e1, e2) in zip(_squares(rng), ((3, 7), (13, 5), (17, 29)), strict=False):
         B1, B2, u = pow(root, e2, n), pow(root, e1, n), pow(e1, -1, e2)
         v = (1 - u * e1) // e2
         found = integer(answer(B1, e1, B2, e2, n), _SMALL)
         slips = {
-            B1 * B2 % n: "B1·B2 is the root that you want, but to the power e1 + e2. Get to 1.",
+            B1 * B2 % n: (
+                "B1 is B^e2 and B2 is B^e1, so their product is B to the power e1 + e2. First "
+                "raise each to a power, so that the exponents of B add up to u·e1 + v·e2 = 1."
+            ),
             pow(B1, u, n) * pow(B2, v, n) % n: "u and v have changed places.",
         }
         hint = "not yet. If B is the root that you want, then B1 = B^e2 and B2 = B^e1."
