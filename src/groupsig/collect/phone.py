@@ -80,10 +80,12 @@ class Session:
     def _all_turns(self, papers: list[str], runs: int) -> Iterator[Turn]:
         for before, paper in enumerate(papers):
             # The first round is the paper's own experiment. The others are for side tables.
-            cases, options = plans()[paper](quick=True, backend=_BACKEND)[0]
+            first = plans()[paper](quick=True, backend=_BACKEND)[0]
             every = [
-                _Series(replace(task, warm=True), bool(options.get("traced_runs")), self._tick)
-                for task in rounds.set_up(cases, self._skipped)
+                _Series(
+                    replace(task, warm=True), bool(first.options.get("traced_runs")), self._tick
+                )
+                for task in rounds.set_up(first.cases, self._skipped)
                 if task.purpose != rounds.TUNED
             ]
             turns = [(run, series) for run in range(runs + 1) for series in every]
