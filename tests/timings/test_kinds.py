@@ -136,6 +136,12 @@ def test_n_beside_a_logged_statistic_counts_runs(means):
     assert means("sign: avg=12.5ms min=11.0ms n=100\n") == {"sign": (100, 12.5)}
 
 
+@pytest.mark.parametrize("line", ["sign  120.000  i/100ms", "sign 1.204k i/s - 6.120k in 5.08s"])
+def test_a_figure_that_is_not_understood_never_becomes_part_of_a_name(line, read):
+    with pytest.raises(TimingFileError, match="a name with a figure in it"):
+        read(line + "\n")
+
+
 def test_every_column_of_notes_reaches_the_row(read):
     rows = read("operation,ms,source,note\nsign,5,lab book,on mains\n")
     assert list(rows["note"]) == ["lab book; on mains"]

@@ -8,7 +8,7 @@ import re
 
 from groupsig.timings import durations
 from groupsig.timings.document import Document, Lines, shorten
-from groupsig.timings.words.notation import TIME, Kind, outlines, shape_of
+from groupsig.timings.words.notation import TIME, TIME_UNIT, Kind, outlines, shape_of
 from groupsig.timings.words.vocabulary import named
 
 _CONTROL_CODES = re.compile(r"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\][^\x07\n]{0,200}\x07)|[\0\x1a]")
@@ -68,7 +68,13 @@ _DUMP = re.compile(
     r"[\da-f]{8}: \dx|\dx[\da-f]{8}: |Debug exception reason|(file: \"|func: |expression: )|"
     r" +File \".*\", line \d"
 )
-_LEADER = re.compile(r"(?<![\d.])\.{2,}+(?=\d)")  # dots that lead the eye to a figure
+_FILLER = re.compile(
+    r"(?<![\d.])\.{2,}+(?=\d)|"  # dots that lead the eye to a figure
+    r"\((?:h:m)?m:ss\.mmm\)|"  # Node.js's legend of a duration
+    rf"\(?{TIME.pattern}(?: x[\d.]+)? (?:from|since) (?:start|boot|reset)\b\)?|"
+    rf"{TIME.pattern} / \d+ =(?= \d)"  # the working of "1230 ms / 100 = 12.3 ms"
+)
+_UNIT_IN_BRACKETS = re.compile(rf"([:=] *\d[\d.,]*) ?[(\[]({TIME_UNIT})[)\]]")  # "sign = 70[ms]"
 
 
 def program_output(doc: Document, text: str) -> Lines:
@@ -80,9 +86,11 @@ def program_output(doc: Document, text: str) -> Lines:
     lines = Lines(texts)
     for number in lines.where(str.isspace):
         lines[number] = "" if lines[number].isspace() else lines[number]  # it saw only the start
+    for number in lines.where(_FILLER.search):
+        lines[number] = _FILLER.sub(lambda found: " " * len(found[0]), lines[number]).rstrip(" ")
+    for number in lines.where(_UNIT_IN_BRACKETS.search):
+        lines[number] = _UNIT_IN_BRACKETS.sub(r"\1 \2", lines[number])
     durations.to_seconds(lines)
-    for number in lines.where(_LEADER.search):
-        lines[number] = _LEADER.sub(lambda found: " " * len(found[0]), lines[number])
     if stamped := lines.where(_stamp_length):
         doc.note("the time stamps that begin the lines are left out", stamped[0])
         lengths = list(map(_stamp_length, lines.outlines))

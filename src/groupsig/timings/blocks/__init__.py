@@ -37,6 +37,7 @@ def take(doc: Document) -> tuple[list[Table], list[Row]]:
         doc.facts.setdefault("format", "json")
     markup.to_plain_lines(doc)
     rows += tools.take_lines(doc)
+    markup.drop_borders(doc.lines)
     tables = json_values.as_tables(doc, values) + layout.take_tables(doc)
     tables += logs.take_logs(doc, has_others=bool(tables or rows))
     if rows and doc.options.unit and "unit" not in doc.options.shared:

@@ -18,6 +18,7 @@ DELIMITERS = "|\t;,"
 _CHUNK = re.compile(r"\S+(?: \S+)*")  # between gaps of two spaces
 # A unit in brackets stays with its header: "time (ms)".
 _WORD = re.compile(r"(?:^# +)?\S+(?: [(\[]\S+[)\]](?!\S))?")
+_REMARK = re.compile(r"(?<=\d) +(?:fastest|slowest)\s*$")  # after the last column
 _JOINS = re.compile(rf"{PLUS_MINUS}|[<>~≈]")
 
 Spans = list[tuple[int, int]]
@@ -105,14 +106,14 @@ def at_spaces(line: str) -> Spans:
 
 def row_splits(line: str) -> Iterator[Spans]:
     """The ways in which spaces may part a row. A figure keeps its unit and its spread."""
-    words: Spans = []
+    line, words = _REMARK.sub("", line), Spans()
     for start, end in (found.span() for found in re.finditer(r"\S+", line)):
         before = line[slice(*words[-1])] if words else ""
         word, is_figure = line[start:end], shape_of(before).kind == Kind.FIGURE
         belongs = parse_unit(word) or _JOINS.match(word) or re.fullmatch(r"\([>\d.,]+[x%]?\)", word)
-        if (is_figure and belongs and word not in "x<>~") or _JOINS.fullmatch(
-            before.split(" ")[-1]
-        ):
+        multiplies = word in ("k", "K", "M") and line[start - 2 : start - 1].isdigit()
+        follows = is_figure and (belongs or multiplies) and word not in "x<>~"
+        if follows or _JOINS.fullmatch(before.split(" ")[-1]):
             words[-1] = words[-1][0], end
         else:
             words.append((start, end))
@@ -130,7 +131,7 @@ def row_splits(line: str) -> Iterator[Spans]:
                 spans.append((start, end))
         return spans
 
-    yield from (joined(len(words)), words, joined(tail))
+    yield from (joined(len(words)), words, joined(tail), at_gaps(line))
 
 
 def texts_at(line: str, spans: Spans) -> list[str]:
@@ -144,12 +145,17 @@ def _single(text: str) -> str:
 def under(header: Spans, line: str) -> Spans | None:
     """Split a row of an aligned table into the header's columns. Blanks are empty spans."""
     splits = list(row_splits(line))
-    if fitting := next((spans for spans in splits if len(spans) == len(header)), None):
-        return fitting
+    if fitting := [spans for spans in splits if len(spans) == len(header)]:
+        # Two splits may have the right count, and one of them be shifted by a column.
+        return max(fitting, key=lambda spans: sum(map(_overlap, spans, header)))
     placed = [(0, 0)] * len(header)
-    for start, end in splits[0] if len(header) > 2 else ():
-        over = [i for i, (left, right) in enumerate(header) if start < right and left < end]
+    for span in splits[0] if len(header) > 2 else ():
+        over = [i for i, name in enumerate(header) if _overlap(span, name)]
         if len(over) != 1 or placed[over[0]] != (0, 0):
             return None
-        placed[over[0]] = start, end
+        placed[over[0]] = span
     return placed if len(header) > 2 and len(splits[0]) > 1 else None
+
+
+def _overlap(one: tuple[int, int], other: tuple[int, int]) -> bool:
+    return one[0] < other[1] and other[0] < one[1]

@@ -194,7 +194,7 @@ class _Scanner:
         known, above = headers.known(names), headers.over_figures(names, row)
         if self._is_declared(top):
             return True
-        if re.search(r"[:.]$|^[^(]*\w[:=] \S", " ".join(names)) and known < 3:
+        if re.search(r"[:.]$|^[^(]*\w[:=] \S|[:=] \d", " ".join(names)) and known < 3:
             return False
         if len(figures) == 1:  # else "sign 70 ms" under any title of two words would be a row
             is_sure = not figures[0].unit or (gaps and known > 1)

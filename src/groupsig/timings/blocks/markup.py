@@ -42,6 +42,10 @@ def to_plain_lines(doc: Document) -> None:
     for number in lines.where(_RULE.match):
         if len(lines[number].strip()) > 1:
             lines[number] = ""
+
+
+def drop_borders(lines: Lines) -> None:
+    """Leave a boxed table with plain pipes, and only between its cells."""
     for number in lines.where(lambda outline: re.search("[│┃║]", outline)):
         boxed = re.sub("[│┃║]", "|", lines[number])
         lines[number] = re.sub(r"(?<= )'([^'|]*)'(?= )", r" \1 ", boxed)  # as Node.js prints text

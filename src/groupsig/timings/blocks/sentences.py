@@ -40,17 +40,20 @@ _FIGURE = re.compile(
 _KEY = r"[^\W\d][\w./-]*(?: ?[(\[][^()\[\]]{1,12}[)\]])?"
 _PAIR = re.compile(
     rf"(?<![\w.])(?P<key>{_KEY})(?P<mark> ?= ?|: ?| (?=[-\d]))(?P<value>\"[^\"]*\"|"
-    rf"{NUMBER}(?: ?(?:[kKMG]i?B|B|bytes|bits?|[kMG]Hz|%)\b)?(?![\w.]|:\d)|[^\s,;|()]+)"
+    rf"{NUMBER}(?: ?(?:[kKMG]i?B|B|bytes|bits?|[kMG]Hz|%|[mµun]?[JWV]|mA|°C)\b)?(?![\w.]|:\d)|"
+    r"[^\s,;|()]+)"
 )
 _COUNT = re.compile(
     r"(?i)(?P<of>\b(?:over|of|across|from|for) )?(?<![\w.-])(?P<count>\d[\d,]*) ?(?P<what>runs|"
     r"samples|trials|repetitions|executions|iterations|iters|ops|operations|times|rounds|calls|"
     r"loops|signatures|signs|verifications|x(?= [a-z]))\b(?!/| per)|"
-    r"(?<!\w)[x×] ?(?P<times>\d+)(?![\w.,/])"
+    r"(?<!\w)[x×] ?(?P<times>\d+)(?![\w.,/])|(?<=: )(?P<done>\d+)(?= in )"
+    r"|(?<=[a-z] )of (?P<runs>\d+)(?=\))"
 )
 # Ratios, other rates, and what Python's timers say of their method.
 _ASIDES = re.compile(
     r"\(?(?<![\w.])[-+]?[\d.,]+ ?(?:%|[x×](?: faster| slower)?|[kKMG]i?B/s)(?!\w)\)?|"
+    r"(?<= )[\d.]+(?: (?:bytes )?per second|/s\b)|(?:free )?heap \d+(?: bytes)?(?: free)?|"
     r"best of \d+|\(mean \S+ std\. dev\.|\d+ loops? each\)|level=\w+"
 )
 _LINKS = re.compile(
@@ -59,6 +62,8 @@ _LINKS = re.compile(
 )
 _MIN = re.compile(r"(?i)(?<![a-z])(min|minimum|fastest|best\W*$)(?![a-z])")
 _FAILURE = re.compile(r"(?i)\b(fail(ed|ure)?|error|timed out|invalid)\b|[✗❌]")
+# More digits than a version or a size has, so a measurement of some kind.
+_LEFT_OVER = re.compile(r"(?<![\w.=-])(?:\d+\.\d{3,}|\d{4,}\.\d+)(?![\d.])|±")
 _EDGES = " :=,;|-–.@*/·"
 _TAKEN = "\0"  # stands for each character that has been understood
 
@@ -162,18 +167,23 @@ def _plans(line: str) -> list[_Plan]:
     total = None
     text = _ASIDES.sub(lambda found: _TAKEN * len(found[0]), text)
     if (count := _COUNT.search(text)) and not re.search("(?i)batch|aggreg", line):
-        noun = count["what"] or ""
+        noun = count["what"] or "runs" * bool(count["runs"])
         if (count["of"] or "").lower() == "for " or re.search(r"(?i)\b(in|took)\b", text):
             plain = [f for f in figures if not re.search("/| per ", f.unit)]
             total = next((f for f in plain if f.start > count.start()), plain[0] if plain else None)
         is_runs = re.match("(?i)runs|samples|trials|rep|exec", noun) and not total
-        shared["runs" if is_runs else "iterations"] = count["count"] or count["times"]
+        shared["runs" if is_runs else "iterations"] = next(
+            filter(None, count.group("count", "times", "done", "runs"))
+        )
         take(count.start(), count.start("what") if re.match("sig|ver", noun) else count.end())
     if found := COUNTER.search(text):
         # Unless a word says so, only its values can show that this is a counter.
         word = re.match(r"(?i)\W*(round|[a-z]|)", found[0])
         name = {0: "number", 1: "run"}.get(len(word[1]) if word else 0, "round")
         places[name] = slice(*found.span(found.lastindex or 0))
+        take(*found.span())
+    if found := re.search(r"(?:@|\bat) ?([\d.]+ ?[kMG]Hz)", text):
+        shared["clock (Hz)"] = found[1]
         take(*found.span())
     position = 0
     while pair := _PAIR.search(text, position):
@@ -230,7 +240,9 @@ def _named(text: str, figures: list[_Figure], shared: Record, total: _Figure | N
             raise Unclear("several times, and nothing to tell them apart")
         if key not in seen and stat not in ("quantile", "unused", "ci"):
             words = {"what": label or lead, "statistic": stat}
-            if not stat and unit and unit.metric == "time":
+            if i and label and lead:  # the TPM's share of signing is not its share of joining
+                words["wording"] = lead
+            elif not stat and unit and unit.metric == "time":
                 words["wording"] = headings.time_words(heading.text)
             if not figure.unit:  # from its own name, else from the others on the line
                 words["unit"] = _unit_in(heading) or "".join(units[-1:])
@@ -241,6 +253,8 @@ def _named(text: str, figures: list[_Figure], shared: Record, total: _Figure | N
     after = "" if outcome or GOOD.fullmatch(after.strip("[]()")) else headings.parse(after).label
     for plan in plans:
         plan.words.update(outcome, what=f"{plan.words['what']} {_words(after)}".strip())
+        if _LEFT_OVER.search(plan.words["what"]):
+            raise Unclear(f"a time, and a name with a figure in it: {plan.words['what']!r}")
     return plans
 
 

@@ -21,7 +21,8 @@ def separate_repeats(doc: Document, rows: pd.DataFrame) -> None:
     """Two means of one series are two series, since summaries cannot be pooled."""
     if distinct(rows, "stat") == ["sample"]:
         return
-    stated = rows[rows["stat"].to_numpy() != "sample"]
+    sampled = rows[rows["run"].eq(1).fillna(False)].assign(stat="reported")  # a figure of theirs
+    stated = pd.concat([sampled, rows[rows["stat"].to_numpy() != "sample"]])
     keys = [*IDENTITY, "metric", "stat", "level", "unit"]
     repeat = stated.groupby(keys, dropna=False, sort=False).cumcount()
     later = stated[repeat > 0]

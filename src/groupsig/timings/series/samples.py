@@ -50,8 +50,11 @@ def sorted_out(doc: Document, figures: Figures) -> tuple[Figures, np.ndarray]:
 
 
 def _with_repeats_as_samples(figures: Figures, series: np.ndarray) -> Figures:
-    """If a table gives some series several figures, all of its figures are samples."""
-    counts = np.bincount(series[figures.case], minlength=series.max() + 1)[series]
+    """If one table gives some series several figures, all of its figures are samples."""
+    places: dict[tuple[int, int], int] = {}
+    pairs = zip(series.tolist(), (case.table for case in figures.cases), strict=True)
+    own = np.array([places.setdefault(pair, len(places)) for pair in pairs])
+    counts = np.bincount(own[figures.case], minlength=len(places))[own]
     tables = {c.table for c, count in zip(figures.cases, counts, strict=True) if count > 1} - {0}
     cases = [c.with_row(stat="sample", n=None) if c.table in tables else c for c in figures.cases]
     return replace(figures, cases=cases)

@@ -62,7 +62,7 @@ _COMPOUND_ROLES = {
 _STATS = _vocabulary(
     {
         "mean": "mean average avg ave averages mittelwert durchschnitt media moyenne promedio "
-        "среднее 平均 平均值",
+        "ø среднее 平均 平均值",
         "median": "median mediana mediane med",
         "min": "min minimum minimo best fastest",
         "max": "max maximum maximo worst slowest",
@@ -91,7 +91,7 @@ _MEASURE_WORDS = _TIME_WORDS.union(
 _ALSO_NAMES = frozenset(("max", "min", "se", "sd", "med", "best", "media", "sum", "sigma", "mad"))
 # And these of operations: "error correction", "key change", "sum check".
 _ALSO_WORDS = frozenset(("error", "change", "ratio", "relative", "best", "sum", "sigma", "margin"))
-_ANY_STAT = re.compile("|".join([*_STATS, r"p\d\d"]))
+_ANY_STAT = re.compile("|".join([*_STATS, r"p\d\d|\d\dth"]))
 _SMALL_WORDS = frozenset(("in", "of", "per", "op", "the"))
 _TIMESTAMP = re.compile(
     r".*(timestamp|datetime).*|ts|date|datum|when|(unix|epoch)(time)?|uptime|"
@@ -183,7 +183,7 @@ def parse(text: str, *, as_name: bool = False) -> Heading:
     if _is_numbered(text):
         return Heading(text, numbered=True)
 
-    unit, rest = _take_unit(text)
+    unit, rest = _take_unit(re.sub(r"(?i)cycles ?[(\[]([km])[)\]]", r"(\1cycles)", text))
     is_moment = _MOMENT.match(spaced(rest)) and not is_quantity(rest)
     if is_moment or _TIMESTAMP.fullmatch(squeezed(rest)):
         return Heading(text, "timestamp")
@@ -215,7 +215,7 @@ def parse(text: str, *, as_name: bool = False) -> Heading:
         return Heading(text, "parameter", label=text, other=other)
     numbered = _is_numbered(label)
     cpu = cpu or squeezed(label) in ("user", "sys", "system")
-    if numbered or (unit and vocabulary.RATE.fullmatch(label)):
+    if numbered or (unit and vocabulary.RATE.fullmatch(label)) or squeezed(label) == "perop":
         label = ""
     each = bool(re.search(r"(?i)/ ?(op|it|call|sig)|(?<![a-z])(per|each|latency)(?![a-z])", text))
     return Heading(
@@ -329,6 +329,7 @@ def _take_unit(text: str) -> tuple[Unit | None, str]:
 
 
 def _take_statistic(text: str) -> tuple[str | None, float | None, str]:
+    text = re.sub(r"(?i)\b(\d\d)th ?(%|percentile|pct)", r"p\1", text)
     if found := re.search(r"(?i)(?<![a-z0-9])p(25|50|75|90|95|99(?:\.?[59]+)?)(?![a-z0-9])", text):
         if found[1] == "50":
             return "median", None, text.replace(found[0], "")

@@ -20,7 +20,7 @@ PLUS_MINUS = r"(?:[Â¬]?±|\+/?-|┬▒|\ufffd{1,2}|\?{1,2})"
 _TIME_UNIT = (
     r"(?:(?:[nmu]|[^\x00-\x7f\s]{1,3}|\?{1,2}|milli|micro|nano)?s(?:ec(?:ond)?s?)?|millis|micros|"
     r"nanos|minutes?|mins?(?! ?[:=\d])|hours?|"
-    r"мк?с|нс|毫?秒|[km]?(?:cpu |clock )?(?:cycles?|cyc|clks?|ticks))"
+    r"мк?с|нс|毫?秒|[km]?(?:cpu |clock )?(?:cycles?|cyc|clks?|clocks|ticks))"
 )
 TIME_UNIT = (
     rf"(?:{_TIME_UNIT}(?:(?:/| per | / (?=op|it))[a-z]+)?|(?![kmg]?i?b\b|bytes|[kmg]?bits?)"
@@ -50,11 +50,11 @@ class Shape(NamedTuple):
 
 
 _NUMBER = r"(?:9+(?:[.,'’ _]9+)*\.?|[.,]9+)(?:[eE][-+]?9+)?"
-_UNIT = r"(?:[^\W9]|[%/?×°\ufffd¬\u2500-\u259f㎱-㎳])+(?: per \w+)?\.?"
+_UNIT = r"(?i:cpu |clock )?(?:[^\W9]|[%/?×°\ufffd¬\u2500-\u259f㎱-㎳])+(?: per \w+)?\.?"
 _FIGURE = re.compile(
     rf"(?P<bound>[<>]=?|[≤≥~≈±]|\+/-)? ?(?P<first>[-+−]?{_NUMBER})"
     rf"(?: ?(?P<times>[kKM])(?![\w/]))? ?(?P<unit>{_UNIT})??"
-    rf"(?: ?\(?(?:(?P<range>[-–—]|\.\.\.?|to)|{PLUS_MINUS}) ?"
+    rf"(?: ?(?:(?P<range>[-–—]|\.\.\.?|to)|\(?{PLUS_MINUS}) ?"
     rf"(?P<second>{_NUMBER}) ?(?P<second_unit>{_UNIT})?\)?(?: (?P<last_unit>{_UNIT}))?)?"
     # The same figure as a rate, a ratio in brackets, or the mark of a footnote.
     r"(?: ?/ ?[9.,]+ ?ops?/s\w*| \((?:avg|mean|average)\))?"

@@ -43,7 +43,7 @@ _SPELLINGS = {
     SECONDS: "s sec secs second sek sekunden seg segundos secondes с 秒",
     MINUTES: "min mins minute",
     Unit("time", "s", 3600): "h hr hour",
-    Unit("cycles", "cycles"): "cycle cyc cc clk tick clockcycle cpucycle",
+    Unit("cycles", "cycles"): "cycle cyc cc clk clocks tick clockcycle cpucycle",
     Unit("cycles", "cycles", 1e3): "kcycle kcc kclk kcyc kilocycle",
     Unit("cycles", "cycles", 1e6): "mcycle mcc mclk mcyc megacycle",
     Unit("rate", "1/s"): "hz tps",

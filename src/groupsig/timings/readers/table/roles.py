@@ -259,7 +259,8 @@ def _role_of_words(column: Column) -> str:
         return "metric"
     if all(len(text) > 1 or text == "s" for text in sample) and all(map(parse_unit, sample)):
         return "label" if set(sample) == {"min"} else "unit"
-    if heading.measures and all(re.match(r"\W?\d", text) for text in column.words):
+    is_named = all(map(headings.statistic, sample))  # "Latency (ms)" above min, mean and max
+    if heading.measures and not is_named and all(re.match(r"\W?\d", x) for x in column.words):
         return "value"  # and no cell is a number that can be read
     corner = headings.parse(heading.label).role
     if corner in IDENTITY:

@@ -49,7 +49,7 @@ class Values:
         self.notes = [column for column in columns if column.role == "note"]
         self.captions, self.caption = captions.units, captions.at(table.lines)
         # The corner of a matrix speaks for all of its columns: "Average time (ms)".
-        corners = (c.heading for c in columns if c.role != "value" and c.words and not c.numeric)
+        corners = (c.heading for c in columns if c.role != "value" and not c.numeric)
         self.corner = next((heading for heading in corners if heading.unit), Heading(""))
         run = self.roles.get("run")
         self.sampled = bool(run and (run.figures or run.words))
