@@ -14,7 +14,9 @@ from groupsig.timings.words import headings
 _OPENS = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*(\{|\]|$))')
 _MOST_KEYS = 1000
 _SAMPLES = re.compile(r"(?i)(raw_?)?(samples|runs|data|values|times|measurements|results)")
-_WRAPPERS = re.compile(r"(?i)results?|benchmarks?|data|stats|statistics|timings?|metrics|summary")
+_WRAPPERS = re.compile(
+    r"(?i)results?|benchmarks?|runs|data|stats|statistics|timings?|metrics|summary"
+)
 
 Record = dict[str, str]
 
@@ -97,14 +99,17 @@ def _records(value: Any, above: Record) -> Iterator[Record]:
 def _fields(value: dict[str, Any]) -> tuple[Record, dict[str, list[Any]], dict[str, Any]]:
     """Part an object into its single values, its lists of those, and all that lies deeper."""
     own, lists, nested = {}, {}, {}
+    has_time = any(isinstance(value[key], int | float) and _is_sample(key) for key in value)
     for key, item in value.items():
+        if isinstance(item, dict) and item.keys() == {"secs", "nanos"}:  # Rust's Duration
+            item = f"{item['secs']}.{item['nanos']!s:0>9} s"
         inside = item.values() if isinstance(item, dict) else item
         if not isinstance(item, dict | list):
             own[cell_text(key)] = cell_text(item)
         elif any(isinstance(x, dict | list) for x in inside):
             nested[key] = item
         elif isinstance(item, list):
-            if item and not _is_setting(key, item):
+            if item and not _is_setting(key, item, has_time):
                 lists[cell_text(key)] = item
             elif item:
                 own[cell_text(key)] = " ".join(map(cell_text, item))
@@ -121,5 +126,12 @@ def _fields(value: dict[str, Any]) -> tuple[Record, dict[str, list[Any]], dict[s
     return own, lists, nested
 
 
-def _is_setting(key: str, items: list[Any]) -> bool:
+def _is_sample(key: str) -> bool:
+    heading = headings.parse(key)
+    return heading.measures and not heading.stat
+
+
+def _is_setting(key: str, items: list[Any], has_time: bool) -> bool:
+    if has_time and not (_is_sample(key) or _SAMPLES.fullmatch(key)):
+        return True
     return isinstance(items[0], str) and not headings.parse(key).role

@@ -65,9 +65,22 @@ def take_logs(doc: Document, *, has_others: bool) -> list[Table]:
                 _refuse(doc, number, line, str(doubt))
         above = line
     doc.skipped(accounts, "no result")
+    _name_parts(doc, records)
     bare = _sort_the_rest(doc, records, rest)
     records = _with_context(doc, sorted(records, key=lambda pair: pair[0]), has_others)
     return [Table.of_records(some) for some in (records, bare) if some]
+
+
+def _name_parts(doc: Document, records: Numbered) -> None:
+    """A result that is indented below another is part of it, unless all names end in one column."""
+    ends = {doc.lines[n].find(record["what"]) + len(record["what"]) for n, record in records}
+    wholes: list[tuple[int, str]] = []
+    for number, record in records if len(ends) > 1 else ():
+        indent, name = len(doc.lines[number]) - len(doc.lines[number].lstrip()), record["what"]
+        wholes = [whole for whole in wholes if whole[0] + 1 < indent]
+        if wholes and name not in ("", wholes[-1][1]) and not record.get("statistic"):
+            record["wording"] = ", ".join(whole for _, whole in wholes)
+        wholes.append((indent, name))
 
 
 def _is_account(line: str, above: str) -> bool:
@@ -94,7 +107,7 @@ def _sort_the_rest(doc: Document, records: Numbered, rest: list[tuple[int, str]]
     for number, line in rest:
         label, _, value = (part.strip() for part in re.sub("[=,;|]", ":", line).rpartition(":"))
         label = COUNTER.sub("", label).strip(" :")
-        is_timed = label.casefold() in labels
+        is_timed = label.casefold() in labels or (has_units and "cycles" in value)
         unit = shape_of(value).unit
         if COMMENT.match(line) or number in doc.sentences[-100:]:
             pass

@@ -33,7 +33,7 @@ SAMPLES = re.compile(
 _SPREAD = rf"(?: ?\(?{PLUS_MINUS} ?{NUMBER} ?(?:%|{TIME_UNIT})?\)?)?"
 _GROUPED = r"(?:(?<=[:=] )|(?<=took ))\d{1,3}(?: \d{3})+(?:[.,]\d+)?"
 _FIGURE = re.compile(
-    rf"(?<![\w.])(?<!\w-)(?:[<>~≈] ?)?(?:{_GROUPED}|{NUMBER})(?:[-–]{NUMBER})?(?:(?-i:[kM]) )?"
+    rf"(?<![\w.])(?<!\w-)(?:[<>~≈] ?)?(?:{_GROUPED}|{NUMBER})(?:[-–]{NUMBER})?(?: ?(?-i:[kM]) )?"
     rf"(?: ?{PLUS_MINUS} ?{NUMBER})? ?(?P<unit>{TIME_UNIT}){_SPREAD}",
     re.I,
 )
@@ -44,7 +44,8 @@ _PAIR = re.compile(
     r"[^\s,;|()]+)"
 )
 _COUNT = re.compile(
-    r"(?i)(?P<of>\b(?:over|of|across|from|for) )?(?<![\w.-])(?P<count>\d[\d,]*) ?(?P<what>runs|"
+    r"(?i)(?P<of>\b(?:over|of|across|from|for|per) |(?<=\0) ?/ ?)?"
+    r"(?<![\w.-])(?P<count>\d[\d,]*) ?(?P<what>runs|"
     r"samples|trials|repetitions|executions|iterations|iters|ops|operations|times|rounds|calls|"
     r"loops|signatures|signs|verifications|x(?= [a-z]))\b(?!/| per)|"
     r"(?<!\w)[x×] ?(?P<times>\d+)(?![\w.,/])|(?<=: )(?P<done>\d+)(?= in )"
@@ -168,9 +169,10 @@ def _plans(line: str) -> list[_Plan]:
     text = _ASIDES.sub(lambda found: _TAKEN * len(found[0]), text)
     if (count := _COUNT.search(text)) and not re.search("(?i)batch|aggreg", line):
         noun = count["what"] or "runs" * bool(count["runs"])
-        if (count["of"] or "").lower() == "for " or re.search(r"(?i)\b(in|took)\b", text):
+        if re.match("(?i)for|per| ?/", count["of"] or "") or re.search(r"(?i)\b(in|took)\b", text):
             plain = [f for f in figures if not re.search("/| per ", f.unit)]
-            total = next((f for f in plain if f.start > count.start()), plain[0] if plain else None)
+            after = (f for f in plain if f.start > count.start() and count["of"] != "per ")
+            total = next(after, plain[0] if plain else None)
         is_runs = re.match("(?i)runs|samples|trials|rep|exec", noun) and not total
         shared["runs" if is_runs else "iterations"] = next(
             filter(None, count.group("count", "times", "done", "runs"))

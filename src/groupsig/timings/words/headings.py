@@ -94,7 +94,7 @@ _ALSO_WORDS = frozenset(("error", "change", "ratio", "relative", "best", "sum", 
 _ANY_STAT = re.compile("|".join([*_STATS, r"p\d\d|\d\dth"]))
 _SMALL_WORDS = frozenset(("in", "of", "per", "op", "the"))
 _TIMESTAMP = re.compile(
-    r".*(timestamp|datetime).*|ts|date|datum|when|(unix|epoch)(time)?|uptime|"
+    r".*(timestamp|datetime|cumulative).*|ts|date|datum|when|(unix|epoch)(time)?|uptime|"
     r"(time|t)?(start|end|stop|begin|finish|creat)(e?d)?(time|at|date)?|t[01]|now"
 )
 _MOMENT = re.compile(r"^(?!.*\b(to|cold|warm|up)\b).*\b(start|end|stop|begin|finish)(e?d)?\b")
@@ -110,7 +110,12 @@ _OUTPUT_SIZE = re.compile(
     r"(size|len)"
 )
 _MULTIPLIER = re.compile(
-    r"(?i)[x×*/] ?10{2,}\b|10 ?\^|10[⁻³⁶⁹]|\b1e-?\d|thousand|million|\([kM] \)"
+    r"(?i)[x×*/] ?10{2,}\b|10 ?\^|10[⁻³⁶⁹]|\b1e-?\d|thousand|million|\([kM] \)|"
+    r"\([x×] ?10\b"
+)
+_LOOP = re.compile(
+    r"(?i)(?:(?P<all>\bper |\bfor |/ ?)|(?=[\d,]+ (?:iter|loop|op)))(?<![\d.,])(?P<count>[1-9][\d,]"
+    r"{1,12}) ?(?:ops|operations|runs|iter\w*|loops|times|calls|signatures|verifications)\b"
 )
 _BRACKETS = re.compile(r"[(\[]\s*(?:in )?([^()\[\]]*)[)\]]")
 _TOKEN = re.compile(r"[^\s_,:;()\[\]]+")
@@ -130,6 +135,7 @@ class Heading(NamedTuple):
     spread: str | None = None  # what follows ± in the cells: "mean ± sd"
     other: bool = False  # with no unit, its words speak of a size, a rate, watts or the like
     each: bool = False  # it says that the figures are those of one operation: "ms/op"
+    batch: int = 0  # the loop count in "Time for 100 runs"
 
     @property
     def measures(self) -> bool:
@@ -182,6 +188,14 @@ def parse(text: str, *, as_name: bool = False) -> Heading:
         return Heading(text, "clock")
     if _is_numbered(text):
         return Heading(text, numbered=True)
+    if (loop := _LOOP.search(text)) and (plain := parse(text.replace(loop[0], ""))).measures:
+        word = (loop["all"] or "").strip().lower()
+        # "Mean for 100 runs" is one run's, and "mean per 100 runs" is not.
+        is_one = not word or (word == "for" and (plain.stat or plain.each))
+        stat = (
+            plain.stat if is_one else "total" if plain.stat in (None, "mean", "total") else "unused"
+        )
+        return plain._replace(text=text, stat=stat, batch=int(loop["count"].replace(",", "")))
 
     unit, rest = _take_unit(re.sub(r"(?i)cycles ?[(\[]([km])[)\]]", r"(\1cycles)", text))
     is_moment = _MOMENT.match(spaced(rest)) and not is_quantity(rest)
@@ -210,7 +224,8 @@ def parse(text: str, *, as_name: bool = False) -> Heading:
         is_parameter = not memory and (unit.per == 8 or bool(_INPUT_SIZE.search(spaced(label))))
     else:
         is_parameter = not (unit or timed or memory) and bool(_PARAMETER.search(spaced(text)))
-    is_parameter = is_parameter and not _OUTPUT_SIZE.search(spaced(text))
+    is_case = re.match(r"\d+ |.*= ?\d", text)  # "5 attributes" is a value of one
+    is_parameter = is_parameter and not (is_case or _OUTPUT_SIZE.search(spaced(text)))
     if (is_parameter and not stat) or _SETTING.search(spaced(text)):
         return Heading(text, "parameter", label=text, other=other)
     numbered = _is_numbered(label)

@@ -24,10 +24,10 @@ _TIME_UNIT = (
 )
 TIME_UNIT = (
     rf"(?:{_TIME_UNIT}(?:(?:/| per | / (?=op|it))[a-z]+)?|(?![kmg]?i?b\b|bytes|[kmg]?bits?)"
-    r"[a-z]{1,15}(?: ?/ ?| per )s(?:ec(?:ond)?)?)(?![\w/-])"
+    r"[a-z]{1,15}(?: ?/ ?| per )s(?:ec(?:ond)?)?)(?![\w-]|/(?!\d))"
 )
 TIME = re.compile(
-    rf"(?<![\w.])(?<!\w-)\d[\d.,'’]{{0,30}}(?:e[-+]?\d+)?[kM]? {{0,9}}{TIME_UNIT}", re.I
+    rf"(?<![\w.])(?<!\w-)\d[\d.,'’]{{0,30}}(?:e[-+]?\d+)?(?: ?[kM])? {{0,9}}{TIME_UNIT}", re.I
 )
 
 

@@ -382,7 +382,7 @@ def _refine_statistics(doc: Document, columns: list[Column], values: list[Column
             heading = heading._replace(stat=None, unit=MINUTES)
         if is_chosen(column, doc.options.totals):
             heading = heading._replace(stat="total")
-        elif heading.stat == "total" and not counted:  # the total of the steps, not of the runs
+        elif heading.stat == "total" and not (counted or heading.batch):  # of steps, not of runs
             label = heading.label or ("total" if len(values) > 1 and "mean" not in stats else "")
             heading = heading._replace(stat="total" if "mean" in stats else None, label=label)
         column.heading = before = heading

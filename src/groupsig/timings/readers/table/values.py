@@ -17,7 +17,7 @@ from groupsig.timings.readers.table.labels import Labels
 from groupsig.timings.readers.table.roles import is_chosen
 from groupsig.timings.readers.table.totals import without_totals
 from groupsig.timings.schema import IDENTITY, Metric
-from groupsig.timings.words.headings import Heading
+from groupsig.timings.words.headings import Heading, says_time
 from groupsig.timings.words.notation import Kind, Shape, gap_status, roughly, to_python
 from groupsig.timings.words.units import (
     SECONDS,
@@ -211,7 +211,8 @@ class Values:
         if noun and noun.lower() not in str((case.row[:7], case.loose)).lower():  # "8 sign/s"
             case = case._replace(spare=(*case.spare, Spare("operation", "quantity", noun)))
         stat: Any = heading.stat or said.stat or (not self.sampled and self.corner.stat)
-        n, batch = self._count("n", row) or int(self.labels.counts[row]), self._count("batch", row)
+        n = self._count("n", row) or int(self.labels.counts[row])
+        batch = heading.batch or self._count("batch", row)
         if stat == "total" and not (n or batch) and not heading.stat:  # of steps, not of runs
             case, stat = case._replace(loose=(*case.loose, "total")), None
         is_counted = good and max(batch or 0, n) > 1
@@ -256,7 +257,9 @@ class Values:
             each = 1 / figure if known.metric == "rate" and figure else figure
             if known.metric == "rate" or other.heading.stat or other.heading.each:
                 return "total" if roughly(column.cell(row), unit) > each * batch**0.5 else None
-        if (self._count("batch", row) or 0) < 2:  # beside a number of runs, it is their mean
+        if (
+            heading.batch or self._count("batch", row) or 0
+        ) < 2:  # beside a number of runs, it is their mean
             return None
         names = self._names()
         one, whole = self.doc.give(values=names), self.doc.give(totals=names)
@@ -325,6 +328,11 @@ class Values:
         others = (c for c in self.values if c is not of and c.heading.stat != "total")
         if of.heading.stat and any(c.heading.unit or c.units for c in others):
             return NO_TIME, None  # "total" or "error" beside times that have their unit
+        if any(h.unit for h in self.labels.said) and not caption:  # "Pairings" below "Sign (ms)"
+            case = self.labels.case(row, of, is_time=True)
+            names = str((case.row[:7], case.loose))
+            if shape.whole and not (names_operation(names) or says_time(names)):
+                return NO_TIME, None
         return caption, "header"
 
     def _unit(
@@ -360,7 +368,8 @@ class Values:
             if not metrics & set(TIMED) or heading.numbered or column not in self.values:
                 continue
             first = seen.setdefault(
-                (heading.label, heading.stat, heading.level, *sorted(metrics)), column
+                (heading.label, heading.stat, heading.level, heading.batch, *sorted(metrics)),
+                column,
             )
             one, other = parts[first].value, figures.value
             if first is column or is_chosen(column, self.doc.options.values):
