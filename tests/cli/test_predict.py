@@ -56,4 +56,4 @@ def test_bad_input(board, tmp_path):
 def test_a_check_does_not_pretend_to_save(tmp_path):
     result = run("--check", "-o", tmp_path / "errors.csv")
     assert result.exit_code == 2
-    assert "no estimates to save" in result.stderr
+    assert "--output has no meaning with --check" in result.stderr

@@ -45,6 +45,8 @@ def test_risc_v_shows_instructions_and_says_why_there_is_no_time():
         (["--core", "cortex-m4", "--clock-hz", "fast"], "not a clock rate"),
         (["--core", "cortex-m4", "--clock-hz", "64"], "64e6"),
         (["--core", "rv32im", "--check"], "no timings"),
+        (["--core", "cortex-m4", "--check", "--basename"], "--basename has no meaning"),
+        (["bbs04", "--core", "cortex-m4", "--check"], "An argument has no meaning"),
     ],
 )
 def test_bad_input(arguments, message):

@@ -122,7 +122,7 @@ def test_a_bar_pools_neither_steps_nor_implementations():
 
 
 def test_the_package_for_phones_has_all_that_every_plan_needs(tmp_path):
-    packed = site.files(["potzmader"], 1, None, room=False)["groupsig.zip"]
+    packed = site.files(plans(), 1, None, room=False)["groupsig.zip"]
     assert len(packed) < 600_000
     program = (
         "import io, sys, zipfile\n"

@@ -307,3 +307,10 @@ def test_estimates_of_i2pa_say_that_it_is_a_reconstruction():
 def test_a_curve_of_degree_two_need_not_be_symmetric():
     curve = TateCurve("b is not 0", p=1019, a=0, b=1, q=17, cofactor=60)
     assert (curve.symmetric, embedding_degree(curve)) == (False, 2)
+
+
+def test_only_a_scheme_with_basenames_is_noted_as_using_one():
+    device = timed({"modexp 2048": 1, "ECDH 256": 1})
+    rows = cost.predict(device, ["canard:toy", "isshiki:toy"], basename=True).rows
+    noted = rows["note"].fillna("").str.contains("with a basename")
+    assert set(rows.loc[noted, "scheme"]) == {"canard"}

@@ -3,12 +3,13 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from groupsig import timings
 from groupsig.algebra import Backend
 from groupsig.bench import samples
-from groupsig.bench.cases import Case, Subject, tasks_for
+from groupsig.bench.cases import Case, Subject, cases_of, tasks_for
 from groupsig.bench.loop import measure
 from groupsig.bench.tasks import Task
 from groupsig.core.randomness import Rng
@@ -60,15 +61,15 @@ def run(
     Raises `CheckFailed` if something that was timed does not verify. After Ctrl-C, the samples
     taken so far are in a temporary file, which a message names.
     """
-    tasks = tasks_for(
-        schemes,
-        params=params,
-        variant=variant,
-        backend=backend,
-        operations=operations,
-        rng=rng,
-        usual_backend="textbook" if memory else None,
-    )
+    cases = cases_of(schemes, params, variant, backend)
+    if memory:
+        cases = [
+            replace(case, backend=case.backend or "textbook")
+            if isinstance(case, Case) and isinstance(case.scheme, str)
+            else case
+            for case in cases
+        ]
+    tasks = tasks_for(cases, operations=operations, rng=rng)
     with samples.kept() as taken, progress_bar(progress) as report:
         rows = measure(
             tasks,

@@ -48,39 +48,25 @@ def tasks_for(
     backend: str | Backend | None = None,
     operations: Sequence[str] | None = None,
     rng: Rng | None = None,
-    usual_backend: str | None = None,
 ) -> list[Task[Any, Any]]:
     """The tasks that `bench.run` measures for these arguments. Their groups are set up here."""
-    if subjects is None:
-        subjects = _schemes_with(params, variant, backend)
-    listed = [subjects] if isinstance(subjects, str) else subjects
-    items = [_as_case(item) for item in (listed if isinstance(listed, Iterable) else [listed])]
-    items = [
-        replace(item, backend=item.backend or backend or usual_backend)
-        if isinstance(item, Case) and isinstance(item.scheme, str)
-        else item
-        for item in items
-    ]
+    items = cases_of(subjects, params, variant, backend)
     named = [item for item in items if isinstance(item, Case) and item.scheme in primitives.NAMES]
-    single = primitives.operations_of([str(case.scheme) for case in named])
+    single = [name for case in named for name in primitives.operations_of(str(case.scheme))]
     wanted = _known(operations, single)
 
     # Every name is looked up before the first key is made, so that a typing error costs no wait.
     cases = [item for item in items if isinstance(item, Case) and item not in named]
-    chosen = [configured(case, params, variant, backend) for case in cases]
+    chosen = [scheme_of(case) for case in cases]
     plans = [
         operations_of(case, scheme, wanted) for case, scheme in zip(cases, chosen, strict=True)
     ]
     for operation in wanted or ():
-        if (
-            cases
-            and operation not in single
-            and not any(_has(scheme, operation) for scheme in chosen)
-        ):
+        if cases and operation not in chain(single, *map(_all_of, chosen)):
             raise _lacking(chosen[0], operation)
 
     with untraced():
-        made = [_primitive_tasks(case, params, backend, wanted, rng) for case in named]
+        made = [_primitive_tasks(case, wanted, rng) for case in named]
         made += [_tasks(*each, rng) for each in zip(cases, chosen, plans, strict=True)]
     tasks = [*chain.from_iterable(made), *(item for item in items if isinstance(item, Task))]
     if not tasks:
@@ -88,20 +74,38 @@ def tasks_for(
     return tasks
 
 
-def _as_case(subject: object) -> Case | Task[Any, Any]:
-    if isinstance(subject, str | SignatureScheme | CredentialScheme):
-        return Case(subject)
-    if isinstance(subject, Case | Task):
-        return subject
-    raise TypeError(f"expected a name, a scheme, a Case or a Task, not {type(subject).__name__}")
+def cases_of(
+    subjects: Subject | Iterable[Subject] | None,
+    params: str | int | ParameterSet | None,
+    variant: str | None,
+    backend: str | Backend | None,
+) -> list[Case | Task[Any, Any]]:
+    """A task as it is, and any other subject as a case, with these choices where it has none."""
+
+    def filled(subject: object) -> Case | Task[Any, Any]:
+        if isinstance(subject, Task):
+            return subject
+        case = (
+            Case(subject)
+            if isinstance(subject, str | SignatureScheme | CredentialScheme)
+            else subject
+        )
+        if not isinstance(case, Case):
+            kind = type(subject).__name__
+            raise TypeError(f"expected a name, a scheme, a Case or a Task, not {kind}")
+        shared: dict[str, Any] = {"params": params, "variant": variant, "backend": backend}
+        return replace(case, **{k: v for k, v in shared.items() if getattr(case, k) is None})
+
+    if subjects is None:
+        subjects = _schemes_with(params, variant, backend)
+    listed = [subjects] if isinstance(subjects, str) else subjects
+    return [filled(item) for item in (listed if isinstance(listed, Iterable) else [listed])]
 
 
-def _primitive_tasks(
-    case: Case, params: object, backend: str | Backend | None, wanted: Any, rng: Rng | None
-) -> list[Task[Any, Any]]:
-    names = [str(case.scheme)]
-    operations = _known(case.operations, primitives.operations_of(names)) or wanted
-    made = primitives.tasks(names, case.params or params, case.backend or backend, operations, rng)
+def _primitive_tasks(case: Case, wanted: list[str] | None, rng: Rng | None) -> list[Task[Any, Any]]:
+    name = str(case.scheme)
+    operations = _known(case.operations, primitives.operations_of(name)) or wanted
+    made = primitives.tasks(name, case.params, case.backend, operations, rng)
     label = case.implementation
     return [
         replace(t, implementation=label or t.implementation, purpose=case.purpose) for t in made
@@ -126,9 +130,12 @@ def _schemes_with(
     return names
 
 
-def configured(case: Case, *shared: Any) -> AnyScheme:
-    own: tuple[Any, ...] = (case.params, case.variant, case.backend)
-    choices = [common if mine is None else mine for mine, common in zip(own, shared, strict=True)]
+def configured(case: Case, *_: None) -> AnyScheme:
+    return scheme_of(case)
+
+
+def scheme_of(case: Case) -> AnyScheme:
+    choices: tuple[Any, ...] = (case.params, case.variant, case.backend)
     if isinstance(case.scheme, str):
         named: AnyScheme = schemes.scheme(case.scheme, *choices)
         return named
@@ -148,12 +155,12 @@ def _known(operations: Sequence[str] | None, also: Sequence[str] = ()) -> list[s
 
 def operations_of(case: Case, scheme: AnyScheme, wanted: list[str] | None) -> list[str]:
     """A case's own operations must all exist. Of those wanted from all, it does what it can."""
-    own = _known(case.operations)
+    own, has = _known(case.operations), _all_of(scheme)
     if own is None:
-        usual = [name for name in _all_of(scheme) if name != "setup"]
-        return [name for name in (usual if wanted is None else wanted) if _has(scheme, name)]
+        usual = [name for name in has if name != "setup"]
+        return usual if wanted is None else [name for name in wanted if name in has]
     for name in own:
-        if not _has(scheme, name):
+        if name not in has:
             raise _lacking(scheme, name)
     return own
 
@@ -163,10 +170,6 @@ def _all_of(scheme: AnyScheme) -> list[str]:
     return [
         name for name, needs in kind.OPERATIONS.items() if needs in (None, *scheme.capabilities)
     ]
-
-
-def _has(scheme: AnyScheme, operation: str) -> bool:
-    return operation in _all_of(scheme)
 
 
 def workload_for(

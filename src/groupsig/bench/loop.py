@@ -42,8 +42,10 @@ def measure(
         if number is not None and (not isinstance(number, int) or number < least):
             raise ParameterError(f"{name} must be a whole number, at least {least}, not {number!r}")
     _refuse_namesakes(tasks)
+    device, facts = device or machine.processor(), encode_metadata(machine.describe())
     if memory:
-        yield from measure_memory(tasks, runs, device, progress)
+        for row in measure_memory(tasks, runs, progress):
+            yield row._replace(device=device, metadata=facts)
         return
 
     ruler = yardstick.yardstick() if yardsticks else None
@@ -69,7 +71,6 @@ def measure(
         ],
     ]
     total = sum(count for stage in stages for _, count in stage)
-    device, facts = device or machine.processor(), encode_metadata(machine.describe())
 
     turns = (turn for stage in stages for turn in _interleaved(stage))
     for done, (action, run) in enumerate(turns, start=1):

@@ -12,11 +12,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from groupsig.algebra import eager_tables
-from groupsig.bench import machine
 from groupsig.bench.tasks import Part, Task
 from groupsig.core.errors import CheckFailed
 from groupsig.core.tracing import around_steps, untraced
-from groupsig.timings.schema import Row, encode_metadata
+from groupsig.timings.schema import Row
 
 _RUNS = 3
 COUNTED = (
@@ -26,25 +25,19 @@ COUNTED = (
 
 
 def measure_memory(
-    tasks: Sequence[Task[Any, Any]],
-    runs: int | None,
-    device: str | None,
-    progress: Callable[[int, int], object] | None,
+    tasks: Sequence[Task[Any, Any]], runs: int | None, progress: Callable[[int, int], object] | None
 ) -> Iterator[Row]:
     """Yield the peaks of each task's runs. A first call fills the caches, and is checked."""
-    device, facts = device or machine.processor(), encode_metadata(machine.describe())
     for done, task in enumerate(tasks, start=1):
         with untraced():
             if not task.warm:
                 _fill_caches(task)
             found = [peaks(task.call, task.prepare()) for _ in range(runs or _RUNS)]
         note = "; ".join(filter(None, [task.note, COUNTED]))
-        shared = {"device": device, "metadata": facts, "note": note, "unit": "B"}
+        shared = {"metric": "memory", "unit": "B", "note": note}
         for run, parts in enumerate(found, start=1):
             for (step, party), size in parts.items():
-                yield task.row(
-                    step=step, party=party, metric="memory", value=float(size), run=run, **shared
-                )
+                yield task.row(step=step, party=party, value=float(size), run=run, **shared)
         if progress:
             progress(done, len(tasks))
 

@@ -22,29 +22,29 @@ OPERATIONS = {
 NAMES = (*OPERATIONS, ALL)
 
 
-def operations_of(names: Sequence[str]) -> list[str]:
-    return [operation for name in _expanded(names) for operation in OPERATIONS[name]]
+def operations_of(name: str) -> list[str]:
+    return [operation for each in _expanded(name) for operation in OPERATIONS[each]]
 
 
 def tasks(
-    names: Sequence[str],
-    params: object = None,
-    backend: str | algebra.Backend | None = None,
-    operations: Sequence[str] | None = None,
-    rng: Rng | None = None,
+    name: str,
+    params: object,
+    backend: str | algebra.Backend | None,
+    operations: Sequence[str] | None,
+    rng: Rng | None,
 ) -> list[Task[Any, Any]]:
     """`params` is a size for "rsa" and a curve for "pairing"; with "primitives", for either."""
     rng = rng or seeded("primitives")  # nothing here is a secret
-    listed = _expanded(names)
-    if ALL in names and params is not None:
+    listed = _expanded(name)
+    if name == ALL and params is not None:
         choose("size or curve", str(params), (*classical.RSA_SIZES, *algebra.PAIRING_CURVES))
         listed = ["rsa" if str(params) in classical.RSA_SIZES else "pairing"]
-    made = [task for name in listed for task in _tasks(name, params, backend, rng)]
+    made = [task for each in listed for task in _tasks(each, params, backend, rng)]
     return [task for task in made if operations is None or task.operation in operations]
 
 
-def _expanded(names: Sequence[str]) -> list[str]:
-    return list(OPERATIONS if ALL in names else dict.fromkeys(names))
+def _expanded(name: str) -> list[str]:
+    return list(OPERATIONS) if name == ALL else [name]
 
 
 def _tasks(

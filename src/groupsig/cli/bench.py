@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 @click.option(
     "--memory",
     is_flag=True,
-    help="Measure peak memory per party and step instead of time. Python cannot see GMP's own "
-    "allocations, so the default backend is then textbook.",
+    help="Measure peak memory per party and step instead of time. Python cannot see what other "
+    "backends allocate, so the default backend is then textbook.",
 )
 @click.option("--device", help="Name of this machine in the file. By default its processor's.")
 @click.option(
@@ -150,7 +150,9 @@ def _print_for_reading(table: "pd.DataFrame", facts: dict[str, object], output_f
         click.echo(printable(text), err=output_format != "table")
 
     names = table[["scheme", "params", "operation"]]
-    libraries = [f"{name} {facts[name]}" for name in ("gmpy2", "groupsig") if name in facts]
+    libraries = [
+        f"{name} {facts[name]}" for name in ("llvmlite", "gmpy2", "groupsig") if name in facts
+    ]
     say(f"Measured on {facts['device']}; {facts['python']}, {', '.join(libraries)}\n")
     times = {
         "on": table["implementation"],

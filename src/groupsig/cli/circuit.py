@@ -8,11 +8,12 @@ import click
 
 from groupsig.cli import printable
 from groupsig.cli.load import load_option
-from groupsig.cli.options import format_option
+from groupsig.cli.options import format_option, refuse_all_but
 from groupsig.cli.timing_options import hertz
 from groupsig.core.errors import ParameterError
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
+_ALWAYS = ("units", "clock_hz", "gantt", "output_format")
 _UNITS = re.compile(r"([^=]+)=(\d{1,9})(?:-(\d{1,9}))?")
 _COST = re.compile(r"([^=]+)=([^:]+):(\d[\d_,]{0,24})(?:/(\d{1,9}))?")
 
@@ -71,16 +72,16 @@ def command(
     if gantt and gantt.suffix.lower() not in (".png", ".pdf", ".svg", ".csv"):
         raise ParameterError(f"--gantt writes .png, .pdf, .svg or .csv, not {gantt.name}")
     if file:
-        _refuse(given | ({"scheme": scheme} if scheme else {}), (), "with --graph")
+        refuse_all_but((*_ALWAYS, "file"), "with --graph")
         if gantt and gantt.resolve() == file.resolve():
             raise ParameterError(f"{gantt} is the graph to read. Give --gantt another name.")
         graphs = [circuit.read_graph(file)]
     elif scheme:
-        _refuse(given, tuple(options.keys() - {"level"}), "with --scheme; use --params")
+        refuse_all_but({*_ALWAYS, "scheme", *options} - {"level"}, "with --scheme; use --params")
         given["costs"] = dict(map(_cost, options["costs"]))
         graphs = circuit.scheme_graphs(scheme, **given)
     else:
-        _refuse(given, ("level", "width", "operations"), "without --scheme")
+        refuse_all_but((*_ALWAYS, "level", "width", "operations"), "without --scheme")
         operations = given.pop("operations", ("sign", "verify"))
         graphs = [circuit.paper_graph(name, **given) for name in dict.fromkeys(operations)]
 
@@ -98,12 +99,6 @@ def command(
     if table["gates"].isna().any():
         notes.append("The area is unknown: the paper sizes no such units.")
     click.echo(printable("\n" + "\n".join(notes)), err=True)
-
-
-def _refuse(given: dict[str, Any], allowed: tuple[str, ...], when: str) -> None:
-    for name in sorted(given.keys() - allowed):
-        flag = {"costs": "cost", "operations": "operation"}.get(name, name)
-        raise ParameterError(f"--{flag} has no meaning {when}")
 
 
 def _counts(text: str) -> tuple[str, range]:

@@ -1,10 +1,11 @@
 """Options that several commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from groupsig.core.errors import ParameterError
 
@@ -38,6 +39,16 @@ def format_option(command: Command) -> Command:
         show_default=True,
         help="How to print the table.",
     )(command)
+
+
+def refuse_all_but(allowed: Collection[str], when: str) -> None:
+    """An option that was typed must have an effect. Each is named as the command receives it."""
+    context = click.get_current_context()
+    for option in context.command.params:
+        typed = context.get_parameter_source(str(option.name)) == ParameterSource.COMMANDLINE
+        if typed and option.expose_value and option.name not in allowed:
+            flag = option.opts[-1] if isinstance(option, click.Option) else "An argument"
+            raise ParameterError(f"{flag} has no meaning {when}")
 
 
 def inputs(

@@ -11,6 +11,7 @@ from groupsig.cli.options import (
     basename_option,
     format_option,
     inputs,
+    refuse_all_but,
     show_option,
 )
 from groupsig.cli.timing_options import timing_options
@@ -74,9 +75,8 @@ def command(
 
     if check == bool(files):
         raise ParameterError("give a timing file, or --check without one")
-    if check and output:
-        raise ParameterError("--check has no estimates to save; drop -o, or use --format csv")
     if check:
+        refuse_all_but(("check", "targets", "output_format"), "with --check")
         _check(options["targets"], output_format)
         return
     found = inputs(files, output)

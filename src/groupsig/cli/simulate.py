@@ -4,12 +4,16 @@ from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from groupsig.cli.load import load_option
-from groupsig.cli.options import attributes_option, basename_option, format_option, show_option
+from groupsig.cli.options import (
+    attributes_option,
+    basename_option,
+    format_option,
+    refuse_all_but,
+    show_option,
+)
 from groupsig.cli.timing_options import hertz
-from groupsig.core.errors import ParameterError
 
 _HOW_GOOD = (
     "Every figure is modelled: compiled kernels without assembly, wait states or caches, and "
@@ -74,10 +78,7 @@ def command(
     from groupsig.report import render
 
     if check:
-        context = click.get_current_context()
-        others = context.params.keys() - {"check", "core", "output_format"}
-        if any(context.get_parameter_source(name) != ParameterSource.DEFAULT for name in others):
-            raise ParameterError("--check takes only --core and --format")
+        refuse_all_but(("check", "core", "output_format"), "with --check")
         errors = simulator.error_on_boards(options["core"])
         click.echo(render(errors, output_format), nl=False)
         ratio = errors["ratio"]

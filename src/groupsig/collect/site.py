@@ -25,7 +25,6 @@ RUNTIME = (
 _PAGES = Path(__file__).parent / "pages"
 _FOR_PHONES = ("index.html", "style.css", "phone.js", "charts.js", "worker.js")
 _FOR_THE_PROJECTOR = ("room.html", "room.js")
-_SENES_CASES = "published/sene/attributes.csv"
 _SOURCES = (
     "__init__.py",
     *(f"{package}/**/*.py" for package in ("core", "algebra", "kit", "schemes", "bench")),
@@ -39,9 +38,9 @@ def files(
     papers: Iterable[str], runs: int, runtime: Path | None, *, room: bool
 ) -> dict[str, bytes]:
     """Each file by its name. With `room`, the page sends its results to where it came from."""
-    known = plans()
+    chosen = [choose("paper", name, plans()) for name in dict.fromkeys(papers)]
     settings = {
-        "papers": [choose("paper", name, known) for name in dict.fromkeys(papers)],
+        "papers": chosen,
         "runs": runs,
         "runtime": "runtime/" if runtime else DISTRIBUTION,
         "room": room,
@@ -50,15 +49,17 @@ def files(
     return {
         **{name: (_PAGES / name).read_bytes() for name in pages},
         "settings.json": json.dumps(settings).encode(),
-        "groupsig.zip": _package(),
+        "groupsig.zip": _package(chosen),
         **(_runtime(runtime) if runtime else {}),
     }
 
 
-def _package() -> bytes:
+def _package(papers: list[str]) -> bytes:
+    """The code, and the papers' tables, from which a plan may take its inputs."""
     root, packed = Path(__file__).parents[1], io.BytesIO()
     paths = {path.relative_to(root): path for pattern in _SOURCES for path in root.glob(pattern)}
-    paths[Path("_files", "data", _SENES_CASES)] = data_folder() / _SENES_CASES
+    tables = (path for name in papers for path in data_folder().glob(f"published/{name}/*.csv"))
+    paths |= {"_files/data" / path.relative_to(data_folder()): path for path in tables}
     with zipfile.ZipFile(packed, "w") as archive:
         for name, path in sorted(paths.items()):
             undated = zipfile.ZipInfo(f"groupsig/{name.as_posix()}")

@@ -1,7 +1,7 @@
-"""The input of both models: a scheme's operations with their operand sizes, from a real run."""
+"""The input of every model: a scheme's operations with their operand sizes, from a real run."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -80,7 +80,13 @@ def traced(
     scheme: Scheme[Any], *, basename: bool = False, attributes: int = ATTRIBUTES
 ) -> dict[str, list[Work]]:
     """The work of each operation that the scheme has, under the names that `bench` uses."""
-    return _traced(_Same(scheme), basename, checked_attributes(attributes))
+    linked = basename and bool(linkable([scheme]))
+    return _traced(_Same(scheme), linked, checked_attributes(attributes))
+
+
+def linkable(listed: Iterable[Scheme[Any]]) -> frozenset[str]:
+    """The names of those that can sign with a basename. The others are traced without one."""
+    return frozenset(scheme.name for scheme in listed if "link" in scheme.capabilities)
 
 
 def checked_attributes(attributes: int) -> int:
@@ -113,7 +119,7 @@ def _traced(same: _Same, basename: bool, attributes: int) -> dict[str, list[Work
         found[operation] = work_in(record)
         return result
 
-    linking = b"a basename" if basename and "link" in scheme.capabilities else None
+    linking = b"a basename" if basename else None
     with untraced():
         manager, enrol = group(scheme, attributes)
         holder = run("issue" if isinstance(scheme, CredentialScheme) else "join", enrol)

@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from groupsig.core.errors import ParameterError
+from groupsig.core.errors import ParameterError, Unsupported
 from groupsig.core.tracing import Trace
 from groupsig.kit.parameters import choose
 from groupsig.models import traces
+from groupsig.models.cases import MAIN_OPERATIONS
 from groupsig.models.circuit.graph import Graph, Node, check_cycles
 from groupsig.models.circuit.units import WIDTH, Cost, paper_cost
 from groupsig.models.traces import Work
-from groupsig.schemes import ParameterSet, Scheme
+from groupsig.schemes import CredentialScheme, ParameterSet, Scheme
 
 NOTES = (
     "The graph is traced, and approximate: it lacks random draws, point negations, the decoding "
@@ -39,8 +40,12 @@ def scheme_graphs(
     With `party`, only that party's work, in the operations where it has some.
     """
     loaded = traces.load(scheme, params, variant)
+    if basename and not traces.linkable([loaded]):
+        raise Unsupported(f"{loaded.name} has no basenames, so leave that option out")
+    if attributes != traces.ATTRIBUTES and not isinstance(loaded, CredentialScheme):
+        raise Unsupported(f"{loaded.name} has no attributes, so leave that option out")
     found = traces.traced(loaded, basename=basename, attributes=attributes)
-    usual = [name for name in ("sign", "show", "verify") if name in found]
+    usual = [name for name in MAIN_OPERATIONS if name in found]
     listed = [operations] if isinstance(operations, str) else operations
     wanted = {choose("operation", name, found): found[name] for name in listed or usual}
     subject = f"This is {loaded.label}: params {loaded.params.name}, variant {loaded.variant}."

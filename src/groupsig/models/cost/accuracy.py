@@ -20,7 +20,6 @@ from groupsig.core.randomness import seeded
 from groupsig.models import traces
 from groupsig.models.cost.device import (
     HASH,
-    LARGE,
     MODEXP,
     POINT_MUL,
     Device,
@@ -117,28 +116,13 @@ def error_between_primitives(rows: pd.DataFrame) -> pd.DataFrame:
     found = []
     for device in devices(rows):
         for timed, other in permutations(device.primitives, 2):
-            price = Device("", None, (other,)).price(_as_work(timed), timed.degree)
-            if price and timed.kind != HASH and _is_plain(timed) and price.how != "same modulus":
+            price = Device("", None, (other,)).price(timed.work, timed.degree)
+            if price and timed.kind != HASH and timed.is_plain and price.how != "same modulus":
                 ratio = price.seconds / timed.seconds
                 place = [str(device), timed.kind, timed.label, other.label, price.how]
                 found.append([*place, ratio, max(ratio, 1 / ratio), price.doubt])
     columns = ["device", "kind", "timing", "priced_from", "how", "ratio", "factor", "allowed"]
     return pd.DataFrame(found, columns=columns)
-
-
-def _is_plain(timed: Primitive) -> bool:
-    """The operation itself, or ECDH or private RSA, which are little else."""
-    return timed.rank <= (timed.kind in LARGE)
-
-
-def _as_work(timed: Primitive) -> Work:
-    name = timed.kind.replace("point", "G1" if timed.degree else "EC")
-    bits = timed.bits
-    if name.startswith("hash to"):  # the cofactor's length, on a BN or else a BLS12 curve
-        bits = timed.modulus_bits * (name == "hash to G2")
-        if " bls12" in f" {timed.label.lower()}":
-            bits += timed.modulus_bits / 3
-    return Work(name, round(bits), timed.modulus_bits)
 
 
 def error_here(

@@ -83,6 +83,21 @@ class Primitive(NamedTuple):
     rank: int = 0
     """0 if the operation itself was timed. The higher, the less direct."""
 
+    @property
+    def is_plain(self) -> bool:
+        """The operation itself, or ECDH or private RSA, which are little else."""
+        return self.rank <= (self.kind in LARGE)
+
+    @property
+    def work(self) -> Work:
+        """What a trace would call it."""
+        name, bits = self.kind.replace("point", "G1" if self.degree else "EC"), self.bits
+        if name.startswith("hash to"):  # the cofactor's length, on a BN or else a BLS12 curve
+            bits = self.modulus_bits * (name == "hash to G2")
+            if " bls12" in f" {self.label.lower()}":
+                bits += self.modulus_bits / 3
+        return Work(name, round(bits), self.modulus_bits)
+
     def scaled(self, bits: float, modulus_bits: int) -> float:
         """Time grows with the exponent's length, and with the square of the modulus's."""
         wider = modulus_bits / self.modulus_bits if self.modulus_bits else 1

@@ -50,7 +50,8 @@ class Prediction:
     """The timings that were understood, how each was read, and whether it is used."""
     notes: Sequence[str] = ()
     """What to doubt about this file."""
-    basename: bool = False
+    with_basename: frozenset[str] = frozenset()
+    """The schemes that signed with a basename."""
 
     def table(self, by: By = "party", operations: Sequence[str] = ()) -> pd.DataFrame:
         """Operations alone, or with their parties, their steps or their primitives.
@@ -67,7 +68,7 @@ class Prediction:
         """The estimates as timings with the origin "modelled", for `timings.write` or a figure."""
         metadata = {"model": "traced operations at the device's primitive times"}
         return timings.frame(
-            timing_row(estimate, "cost model", self.basename, metadata)
+            timing_row(estimate, "cost model", self.with_basename, metadata)
             for estimate in records(self.estimates)
         )
 
@@ -80,13 +81,16 @@ def records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
-def timing_row(estimate: dict[str, Any], model: str, basename: bool, facts: dict[str, Any]) -> Row:
+def timing_row(
+    estimate: dict[str, Any], model: str, with_basename: frozenset[str], facts: dict[str, Any]
+) -> Row:
     """One estimate as a timing. Its range is in its note, where `range_in` finds it."""
     ms, least, missing = estimate["ms"], estimate["at_least_ms"], estimate["missing"]
     words = [model, estimate["implementation"], estimate["variant"]]
     span = ms and f"{estimate['low_ms']:.3g} to {estimate['high_ms']:.3g} ms"
     parts = [("range", span), ("rests on", estimate["rests_on"]), ("missing", missing)]
-    notes = [f"{k}: {text}" for k, text in parts if text] + ["with a basename"] * basename
+    notes = [f"{k}: {text}" for k, text in parts if text]
+    notes += ["with a basename"] * (estimate["scheme"] in with_basename)
     return Row(
         **{name: estimate[name] for name in ("device", "scheme", "params", "operation")},
         implementation=", ".join(filter(None, words)),
@@ -111,7 +115,7 @@ def range_in(note: str) -> tuple[float, float] | None:
 
 def predict(
     source: Timings,
-    targets: str | Scheme[Any] | Iterable[str | Scheme[Any]] = (),
+    targets: cases.Target | Iterable[cases.Target] = (),
     *,
     basename: bool = False,
     attributes: int = traces.ATTRIBUTES,
@@ -152,11 +156,11 @@ def predict(
         pd.DataFrame(shares).astype({"ms": float}),
         pd.DataFrame([row for device in found for row in _primitives(device, used)]),
         [note for device in found for note in doubts(device)],
-        basename,
+        traces.linkable(plan.values() if basename else ()),
     )
 
 
-def _schemes(target: str | Scheme[Any], device: Device) -> list[Scheme[Any]]:
+def _schemes(target: cases.Target, device: Device) -> list[Scheme[Any]]:
     if isinstance(target, Scheme):
         return [target]
     name, params, variant = cases.parsed(target)

@@ -7,12 +7,11 @@ import pandas as pd
 
 from groupsig import algebra
 from groupsig.core.errors import ParameterError
-from groupsig.models.cost.device import LARGE, Primitive
+from groupsig.models.cost.device import LARGE
 from groupsig.models.cost.estimates import Estimate
 from groupsig.models.cost.primitives import devices
 from groupsig.models.simulator.cores import core_named
 from groupsig.models.simulator.simulation import Meter
-from groupsig.models.traces import Work
 from groupsig.timings import atlas, shipped
 
 _CURVES = ("fp254bnb", "bls12-381")  # those of the atlas's boards
@@ -41,17 +40,12 @@ def _published(processor: str) -> Iterator[dict[str, Any]]:
         for clock_hz, rows in shipped.read_quietly(atlas.PREFIX + board).groupby("clock_hz"):
             for device in devices(rows):
                 for timed in device.primitives:
-                    if timed.kind in LARGE and timed.rank <= 1:  # itself, ECDH or private RSA
+                    if timed.kind in LARGE and timed.is_plain:
                         yield {
                             "board": atlas.device(board).name,
                             "mhz": float(str(clock_hz)) / 1e6,
                             "library": device.implementation,
                             "timing": timed.label,
                             "published_ms": 1000 * timed.seconds,
-                            "work": _work(timed),
+                            "work": timed.work,
                         }
-
-
-def _work(timed: Primitive) -> Work:
-    name = timed.kind.replace("point", "G1" if timed.degree else "EC")
-    return Work(name, round(timed.bits), timed.modulus_bits)

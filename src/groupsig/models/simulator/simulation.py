@@ -55,7 +55,8 @@ class Simulation:
     clock_hz: float | None
     """None for a core that has no table of timings, and so no times."""
     method: Method = "fastest"
-    basename: bool = False
+    with_basename: frozenset[str] = frozenset()
+    """The schemes that signed with a basename."""
 
     def table(self, by: cases.By = "party", operations: Sequence[str] = ()) -> pd.DataFrame:
         """Operations alone, or with their parties or their steps.
@@ -74,7 +75,7 @@ class Simulation:
         facts = {"model": "traced operations at a simulated core's counts", "core": self.core}
         facts |= {"method": self.method, "cycles from": core_named(self.core).source}
         for estimate in prediction.records(self.estimates):
-            row = prediction.timing_row(estimate, "simulator", self.basename, facts)
+            row = prediction.timing_row(estimate, "simulator", self.with_basename, facts)
             if self.clock_hz:
                 yield row._replace(clock_hz=self.clock_hz)
             count = row._replace(stat="reported", status="ok", note=None, value=None, low=None)
@@ -139,8 +140,9 @@ def simulate(
                 ram = rams[party, step] if party or not peers else max(peers)
                 figures = _figures(part, meters, clock_hz) | {"min_ram_bytes": ram or None}
                 estimates.append(case | {"party": party, "step": step} | figures)
+    linked = traces.linkable(chosen if basename else ())
     return Simulation(
-        _frame(estimates), _kernels(counts, chip), chip.name, clock_hz, method, basename
+        _frame(estimates), _kernels(counts, chip), chip.name, clock_hz, method, linked
     )
 
 
