@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import groupsig.schemes
 from groupsig import timings
 from groupsig.core.errors import ParameterError, TimingFileError
 from groupsig.timings.schema import IDENTITY
@@ -83,6 +84,13 @@ def test_everyday_columns_match(read):
     assert rows["matched"].all()
     assert set(zip(rows["device"], rows["implementation"], strict=True)) == {("Pixel 7", "1.10")}
     assert rows["metric"].tolist() == ["time", "memory"] * 2
+
+
+@pytest.mark.parametrize("name", groupsig.schemes.names())
+def test_a_count_of_attributes_matches_for_every_credential_and_for_nothing_else(name, read):
+    is_credential = hasattr(type(groupsig.scheme(name, "toy")), "decode_issuer")
+    rows = timings.match(read(f"scheme,attributes,operation,ms\n{name},5,verify,3\n"))
+    assert rows["matched"].item() == is_credential
 
 
 def test_a_clock_rate_is_taken_as_the_command_takes_it(means):

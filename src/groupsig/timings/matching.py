@@ -29,7 +29,7 @@ _ADDED = ["canonical_scheme", "canonical_params", "canonical_operation", "matche
 _CURVES_OF_256_BITS = frozenset(("bn-cps", "bn-p256", "p256"))
 
 # A credential scheme's labels may also say how many attributes it had, and that they are memory.
-_CREDENTIALS = ("uprove", "idemix", "i2pa")
+_CREDENTIALS = ("bbs", "uprove", "idemix", "i2pa")
 _ATTRIBUTES = r"(?:(?:n|num|number of)[ _]?)?attr(?:ibute)?s?(?![a-z])"
 _COUNTS = [
     re.compile(pattern, re.IGNORECASE)

@@ -1,6 +1,5 @@
 """One row per series. Nothing is pooled across files, and no gap is filled."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, get_args
@@ -13,6 +12,7 @@ from groupsig.timings import precision
 from groupsig.timings.arrays import by_value, group, places_of
 from groupsig.timings.frames import as_rows, conform, distinct
 from groupsig.timings.schema import IDENTITY, Metric, Row
+from groupsig.timings.words.notation import digits
 from groupsig.timings.words.units import TIMED
 
 TIME_METRICS = TIMED  # a series takes its seconds from the first of these that gives a figure
@@ -153,18 +153,14 @@ def _seconds(series: _Series) -> Figures:
 
 def _is_coarse(series: _Series, by_rate: float | None) -> bool:
     """Say whether the stated time is the rate's, rounded to a digit or two: 0.0009 s, 1070/s."""
-    digits = {}
+    found = {}
     for metric in ("time", "rate"):
         for row in series.stated[metric]:
             if row.stat in ("mean", "reported") and row.value and row.raw:
-                digits[metric] = re.sub(r"[eE].*|\D", "", row.raw).lstrip("0") or "0", row.value
-    if (
-        len(digits) < 2
-        or not by_rate
-        or not len(digits["time"][0]) < min(4, len(digits["rate"][0]))
-    ):
+                found[metric] = digits(row.raw) or "0", row.value
+    if len(found) < 2 or not by_rate or len(found["time"][0]) >= min(4, len(found["rate"][0])):
         return False
-    written, time = digits["time"]
+    written, time = found["time"]
     return abs(by_rate - time) * int(written) <= time
 
 
