@@ -1,7 +1,9 @@
 """`groupsig.save` and `load`. Every release must open the files in saved/, as they are."""
 
+import base64
 import json
 import os
+import shutil
 import stat
 import subprocess
 import sys
@@ -16,6 +18,7 @@ from groupsig import algebra, schemes
 from groupsig.kit.registration import BUILT_IN, registered
 from groupsig.schemes import saving
 from groupsig.schemes.bls.paper import Bls
+from groupsig.schemes.common import saved_file
 from groupsig.schemes.common.roles import inner
 
 SAVED, M, VALUES = Path(__file__).parent / "saved" / "1", b"message", {"name": "Zoë", "age": 30}
@@ -60,8 +63,12 @@ def test_every_role_of_every_scheme_works_after_loading(name, variant, again):
 
 
 @pytest.mark.parametrize("name", SHIPPED)
-def test_format_1_still_opens(name):
-    files = {path.stem: groupsig.load(path) for path in (SAVED / name).glob("*.json")}
+def test_format_1_still_opens(name, tmp_path):
+    folder = shutil.copytree(SAVED / name, tmp_path / name)  # a showing is recorded in its file
+    files = {path.stem: groupsig.load(path) for path in folder.glob("*.json")}
+    for kind, value in files.items():
+        stored = json.loads((folder / f"{kind}.json").read_bytes())["data"]
+        assert bytes(value) == base64.b64decode(stored)
     key, made = files["public-key"], bytes.fromhex((SAVED / name / "made.hex").read_text())
     if "issuer" in files:
         for proof in (
@@ -263,7 +270,7 @@ def test_a_file_that_an_editor_saved_again(manager, path):
 
 def test_the_size_limit_holds_both_ways(manager, path, monkeypatch):
     groupsig.save(manager, path)
-    monkeypatch.setattr(saving, "LIMIT", 100)
+    monkeypatch.setattr(saved_file, "LIMIT", 100)
     with pytest.raises(groupsig.OutputError, match="64 MB"):
         groupsig.save(manager, path)
     with pytest.raises(groupsig.DecodeError, match="64 MB"):

@@ -68,18 +68,13 @@ def test_a_stale_manager_is_refused(manager, path, change):
     assert (bytes(groupsig.load(path)), copies(path)) == (bytes(newer), [])
 
 
-def test_a_stale_member_or_credential_is_refused(manager, path):
-    alice, _ = manager.join("alice"), manager.join("bob")
-    token = groupsig.scheme("uprove", "toy").setup(["age"]).issue({"age": 30})
-    for stale, change in (
-        (alice, lambda member: member.update(manager.revoke("bob"))),
-        (token, lambda credential: credential.show()),
-    ):
+def test_a_stale_member_is_refused(manager, path):
+    stale, _ = manager.join("alice"), manager.join("bob")
+    groupsig.save(stale, path)
+    (newer := groupsig.load(path)).update(manager.revoke("bob"))
+    groupsig.save(newer, path)
+    with pytest.raises(groupsig.OutputError, match="has changed since"):
         groupsig.save(stale, path)
-        change(newer := groupsig.load(path))
-        groupsig.save(newer, path)
-        with pytest.raises(groupsig.OutputError, match="has changed since"):
-            groupsig.save(stale, path)
 
 
 def test_members_may_take_turns_in_one_file(manager, path):

@@ -5,6 +5,7 @@ earlier file that holds something which the new one lacks stays beside it, as NA
 """
 
 import filecmp
+import glob
 import hashlib
 import itertools
 import logging
@@ -153,6 +154,19 @@ def write_atomically(
                     (target.parent / _DERIVED).write_bytes(record)
 
 
+def update_privately(path: Path, change: Callable[[Path], str | None]) -> bool:
+    """Replace a file by `change(path)`, with no other groupsig in between, and keep no copy.
+
+    If that is None, the file stays as it is, and the result is false.
+    """
+    with _as_output_error(path), locked(path.parent), _scratch(path.parent) as partial:
+        if (text := change(path)) is not None:
+            check_replaceable(path)
+            write_new(partial, text.encode(), private=True)
+            partial.replace(path)
+    return text is not None
+
+
 def write_new(path: Path, content: bytes, *, private: bool = False) -> None:
     """Make a file that is on the disk, and not only in its cache, before an old one gives way."""
     path.touch(0o600 if private else 0o666, exist_ok=False)
@@ -192,6 +206,12 @@ def keep(path: Path, undo: ExitStack) -> Path:
         if not copy.is_symlink() and copy.is_file() and _same(path, copy):
             break
     return copy
+
+
+def kept_copies(path: Path) -> list[Path]:
+    """The copies that `keep` has made of a file."""
+    name = glob.escape(path.name)
+    return [*path.parent.glob(name + KEPT), *path.parent.glob(f"{name}.[0-9]*{KEPT}")]
 
 
 def duplicate(path: Path, copy: Path) -> None:

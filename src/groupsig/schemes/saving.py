@@ -1,7 +1,5 @@
-"""`groupsig.save` and `load`: versioned JSON around the bytes that every stored value has."""
+"""`groupsig.save` and `load`, and what may be saved over what."""
 
-import base64
-import json
 import os
 import threading
 from dataclasses import dataclass, field
@@ -10,12 +8,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from groupsig.algebra import Backend
-from groupsig.core.errors import DecodeError, GroupsigError, OutputError, ParameterError, TokenError
-from groupsig.core.files import digest, file_name, write_atomically
+from groupsig.core.errors import DecodeError, GroupsigError, OutputError, TokenError
+from groupsig.core.files import digest, write_atomically
 from groupsig.kit.parameters import ParameterSet
 from groupsig.schemes import registry
-from groupsig.schemes.common import own_parameters
-from groupsig.schemes.common.arguments import LIMIT
+from groupsig.schemes.common import own_parameters, saved_file
 from groupsig.schemes.common.credentials.credential import Credential
 from groupsig.schemes.common.credentials.issuer import Issuer
 from groupsig.schemes.common.credentials.public_key import IssuerPublicKey
@@ -27,10 +24,7 @@ from groupsig.schemes.common.public_key import PublicKey
 from groupsig.schemes.common.roles import inner
 from groupsig.schemes.common.tokens import Token
 
-FORMAT, VERSION = "groupsig/saved", 1
-_MOST_VALUES = 1_000_000
 _ROLES = ("public key", "manager", "member", "linker", "issuer", "credential")
-_SECRET = (*_ROLES[1:], "revoke-key", "revoke-member")
 
 Savable = PublicKey | Manager | Member | Linker | IssuerPublicKey | Issuer | Credential | Envelope
 
@@ -67,8 +61,8 @@ def save(value: Savable, path: str | os.PathLike[str]) -> None:
         envelope = Envelope.from_bytes(None, data)
         write_atomically(
             path,
-            _text(value, envelope, data),
-            private=envelope.kind in _SECRET,
+            saved_file.text(envelope, _own_parameters(value)),
+            private=envelope.kind in saved_file.SECRET,
             superseded=lambda old: _supersedes(value, envelope, old),
         )
         _remember(value, data, path)
@@ -77,7 +71,7 @@ def save(value: Savable, path: str | os.PathLike[str]) -> None:
 def load(path: str | os.PathLike[str], *, backend: str | Backend | None = None) -> Any:
     """What `save` wrote, on any backend. A file that is no such thing raises `DecodeError`."""
     try:
-        document, data, envelope = _opened(path)
+        document, data, envelope = saved_file.read(path)
         value = _restored(document, data, envelope, backend)
     except RecursionError:
         raise DecodeError(f"cannot load {os.fspath(path)}: it is nested too deeply") from None
@@ -92,12 +86,14 @@ def _remember(value: Savable, data: bytes, path: str | os.PathLike[str]) -> None
         past = _pasts.setdefault(value, _Past())
         past.digests.add(digest(data))
         past.paths.add(os.path.realpath(path))
+    if isinstance(value, Credential):
+        inner(value).paths.add(os.path.realpath(path))
 
 
 def _supersedes(value: Savable, new: Envelope, path: Path) -> bool:
     """Whether the value holds all that this file does. Raises if it would set its own file back."""
     try:
-        document, data, old = _opened(path)
+        document, data, old = saved_file.read(path)
         if (old.kind, old.scheme, old.group_id) != (new.kind, new.scheme, new.group_id):
             return False
         if not isinstance(value, Manager | Member | Credential):
@@ -139,76 +135,14 @@ def _set_back(value: Manager | Member | Credential, stored: Any) -> str | None:
     return "it has been shown" if stored.key == value.key else None
 
 
-def _text(value: Savable, envelope: Envelope, data: bytes) -> str:
-    document = {"format": FORMAT, "version": VERSION, **_heading(envelope)}
-    if not isinstance(value, Envelope):
-        key: Any = value if isinstance(value, PublicKey | IssuerPublicKey) else value.public_key
-        mechanism = inner(key).mechanism.scheme
-        if mechanism.params.name not in mechanism.parameter_sets:
-            kind = _kind_of_parameters(mechanism)
-            document["parameters"] = own_parameters.to_json(mechanism.params, kind)
-    text = json.dumps({**document, "data": base64.b64encode(data).decode()}, indent=2) + "\n"
-    if len(text) > LIMIT:
-        raise OutputError(f"this {envelope.kind} takes {len(text)} bytes, past the limit of 64 MB")
-    if _crowded(text):
-        raise OutputError(f"its parameter set is past the limit of {_MOST_VALUES} values")
-    return text
-
-
-def _opened(path: str | os.PathLike[str]) -> tuple[dict[str, Any], bytes, Envelope]:
-    try:
-        with Path(file_name(path)).open("rb") as file:
-            document = _document(file.read(LIMIT + 1))
-    except OSError as error:
-        raise ParameterError(f"cannot read {os.fspath(path)}: {error.strerror}") from error
-    try:
-        data = base64.b64decode(document["data"], validate=True)
-    except (KeyError, TypeError, ValueError):
-        raise DecodeError('its "data" is missing, or is not base64') from None
-    envelope = Envelope.from_bytes(None, data)
-    for name, value in _heading(envelope).items():
-        if document.get(name) != value:
-            raise DecodeError(f'its "{name}" has been edited: the data says {value!r:.80}')
-    return document, data, envelope
-
-
-def _heading(envelope: Envelope) -> dict[str, Any]:
-    """What a person may want to read in the file. The data says the same, under its checksum."""
-    return {
-        "kind": envelope.kind,
-        "secret": envelope.kind in _SECRET,
-        "scheme": envelope.scheme,
-        "params": envelope.params,
-        "variant": envelope.variant,
-        "group": envelope.group_id.hex(),
-        "epoch": envelope.epoch,
-        "demo": envelope.demo,
-    }
-
-
-def _crowded(text: str) -> bool:
-    """A saved file is a few values and one long string. Parsing millions would take gigabytes."""
-    return sum(map(text.count, ",[]{}")) > _MOST_VALUES
-
-
-def _document(content: bytes) -> dict[str, Any]:
-    if len(content) > LIMIT:
-        raise DecodeError("it is past the limit of 64 MB")
-    try:
-        text = content.decode(json.detect_encoding(content))
-        if _crowded(text):
-            raise DecodeError(f"groupsig.save did not write it: it has over {_MOST_VALUES} values")
-        document = json.loads(text)
-    except ValueError as error:
-        raise DecodeError(f"it is not JSON, or is cut off ({error})") from None
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
-        raise DecodeError(f'groupsig.save did not write it: it lacks "format": "{FORMAT}"')
-    if (version := document.get("version")) != VERSION:
-        raise DecodeError(
-            f"it has format version {version!r:.20}, and this groupsig reads {VERSION}. "
-            "It is damaged, or needs a newer release."
-        )
-    return document
+def _own_parameters(value: Savable) -> dict[str, Any] | None:
+    if isinstance(value, Envelope):
+        return None
+    key: Any = value if isinstance(value, PublicKey | IssuerPublicKey) else value.public_key
+    scheme = inner(key).mechanism.scheme
+    if scheme.params.name in scheme.parameter_sets:
+        return None
+    return own_parameters.to_json(scheme.params, _kind_of_parameters(scheme))
 
 
 def _restored(

@@ -67,6 +67,7 @@ def _tapped(call: Call, move: str, sealed: bytes) -> bytes:
 
 def show(call: Call) -> None:
     values, options = _options(call)
+    options["linkable"] = True  # many cases show one credential
     proof = _credential(call, values).show(**_context(call), rng=call.rng, **options)
     call.output("proof", bytes(proof), proof.body)
 

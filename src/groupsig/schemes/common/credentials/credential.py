@@ -12,12 +12,13 @@ from groupsig.kit.forms import with_tables
 from groupsig.kit.statements import Bound
 from groupsig.schemes.common.arguments import Encoded
 from groupsig.schemes.common.credentials.proofs import Proof
+from groupsig.schemes.common.credentials.showings import Showings
 from groupsig.schemes.common.credentials.state import IssuerState
 from groupsig.schemes.common.credentials.terms import showing_for
-from groupsig.schemes.common.roles import Facade, Role, inner
+from groupsig.schemes.common.roles import Facade, inner
 
 
-class Credential(Role):
+class Credential(Facade[Showings]):
     """One user's certified attributes, with their secrets. `bytes(credential)` holds them too."""
 
     _lacks = "sign precompute identity deny update"
@@ -31,7 +32,9 @@ class Credential(Role):
         self.key = with_tables(key)
         """The issuer's signature and the user's secrets, under the paper's names."""
         self._attributes = attributes
-        self._fresh = [] if shown else [True]  # popping is atomic, so one thread alone is first
+        parts = {"key": self._issuer.body, "attributes": attributes, "credential": key}
+        before, after = (self._issuer.sealed("credential", **parts, shown=s) for s in (False, True))
+        self._inner = Showings(before, after, shown)
 
     @property
     def attributes(self) -> dict[str, Value]:
@@ -57,12 +60,13 @@ class Credential(Role):
         `at_most` bound hidden attributes, and `commit` commits to them. A `basename` adds a
         pseudonym, made from the hidden attribute `pseudonym_of` or else from the device's secret.
         Without the capability "multi-show", a second showing can be linked to the first, so it
-        raises `TokenError` unless `linkable` is set.
+        raises `TokenError` unless `linkable` is set. A showing is then also recorded in each file
+        that the credential was loaded from or saved to.
         """
         key = self._issuer
         mechanism, schema = key.mechanism, key.schema
         mechanism.check_options("show", options)
-        repeatable = only_flag("linkable", linkable) or "multi-show" in mechanism.capabilities
+        linkable = only_flag("linkable", linkable)
         disclosed = {i: self._attributes[i - 1] for i in schema.indices("disclose", disclose)}
         showing = showing_for(
             mechanism, schema, disclosed, nonce, at_least, at_most, commit, basename, pseudonym_of
@@ -72,15 +76,13 @@ class Credential(Role):
         body, openings = mechanism.show(
             key.ipk, self._attributes, self.key, showing, source(rng), **options
         )
-        try:
-            self._fresh.pop()  # only now, so that a call that fails spends nothing
-        except IndexError:
-            if not repeatable:
-                raise TokenError(
-                    f"this {key.label} credential has been shown before, and a verifier could link "
-                    "the two showings. Have one issued for each showing, use idemix, or accept "
-                    "the link with show(..., linkable=True)."
-                ) from None
+        # Only now, so that a call that fails spends nothing.
+        if not ("multi-show" in mechanism.capabilities or self._inner.add(linkable) or linkable):
+            raise TokenError(
+                f"this {key.label} credential has been shown before, and a verifier could link "
+                "the two showings. Have one issued for each showing, use bbs or idemix, or accept "
+                "the link with show(..., linkable=True)."
+            )
         named = {schema.name(i): opening for i, opening in openings.items()}
         return Proof(showing.statement, body, key.label, named)
 
@@ -104,9 +106,7 @@ class Credential(Role):
             raise ParameterError(f"{name!r} is not at {side} {limit.value!s}, so there is no proof")
 
     def __bytes__(self) -> bytes:
-        key = self._issuer
-        parts = {"attributes": self._attributes, "credential": self.key}
-        return key.sealed("credential", key=key.body, **parts, shown=not self._fresh)
+        return bytes(self._inner)
 
     def __repr__(self) -> str:
         return f"<credential from {self._issuer.description()}>"
@@ -120,6 +120,7 @@ class Application:
     ) -> None:
         self.request = request
         self._public_key, self._attributes, self._kept = public_key, attributes, kept
+        self._accepted = False
 
     @property
     def attributes(self) -> dict[str, Value]:
@@ -133,7 +134,11 @@ class Application:
         secrets, _ = key.mechanism.move(
             "accept", key.ipk, self._kept, message, attributes=self._attributes
         )
-        return Credential(self._public_key, self._attributes, secrets)
+        credential = Credential(self._public_key, self._attributes, secrets)
+        if not self._accepted:  # a second call gives a copy, and no new credential
+            self._accepted = True
+            inner(credential).begin()
+        return credential
 
     def __repr__(self) -> str:
         return f"<application to {inner(self._public_key).description()}>"

@@ -1,5 +1,6 @@
 """The issuer's side."""
 
+import os
 from collections.abc import Mapping
 from typing import Any, NoReturn
 
@@ -79,11 +80,16 @@ class Issuance:
         self.offer = offer
         self._key, self._isk, self._attributes = key, isk, attributes
         self._kept = [kept]  # popping is atomic, so that two threads cannot both answer
+        self._process = os.getpid()
 
     def answer(self, request: Encoded, *, rng: Rng | None = None) -> bytes:
         """Answer once: two answers to one offer can give the issuer's key away."""
         key, rng = self._key, source(rng)
         (message,) = key.unsealed(request, "request", "request")
+        if self._process != os.getpid():
+            raise ProtocolError(
+                "issuance-copied", "this issuance was copied when the process forked; begin again"
+            )
         try:
             kept = self._kept.pop()
         except IndexError:
