@@ -95,7 +95,7 @@ def libgroupsig_file(content, accepted):
         group = inner(key)
 
         def judge(case):
-            signed = group.plainly_verified(
+            signed = group.as_signed(
                 *map(bytes.fromhex, (case["message"], case["signature"])), None
             )
             accused = members[case["member"]].key

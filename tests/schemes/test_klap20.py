@@ -100,7 +100,7 @@ def test_each_check_of_the_judge(variant, check, only_rejects):
         "rng": groupsig.seeded(4),
     }
     false = group_state.mechanism.on(
-        "accuse", key.gpk, *group_state.plainly_verified(M, sig, None), **blamed
+        "accuse", key.gpk, *group_state.as_signed(M, sig, None), **blamed
     )
     framing = group_state.sealed("accusation", false)
     only_rejects("opening-proof", lambda: key.judge(M, sig, framing, identity=bob.identity))

@@ -131,7 +131,8 @@ def _upk(call: Call) -> Any:
 
 
 def open_(call: Call) -> None:
-    name = _on_verified(call, "open", isk=call.use("isk"), register=call.use_all("registration"))
+    isk, register = call.use("isk"), call.use_all("registration")
+    name = call.mechanism.signer(call.gpk, *_verified(call), isk, register)
     if name is None:
         raise InvalidSignature("unknown-member", "the signature opens to nobody in the register")
     call.outputs["signer"] = name

@@ -167,14 +167,9 @@ class BonehShacham(PairingSignature):
         return member.A
 
     @step("Open", party="Opener")
-    def find_signer(
-        self, gpk: GroupKey, msg: bytes, sigma: Signature, tokens: Iterable[G1]
-    ) -> int | None:
-        """The revocation test, run on every member's token."""
-        return self.match(gpk, H_u(gpk, msg, sigma.n), H_v(gpk, msg, sigma.n), sigma, tokens)
-
     def open(
         self, gpk: GroupKey, register: Mapping[str, Certificate], msg: bytes, sigma: Signature
-    ) -> str | None:
-        i = self.find_signer(gpk, msg, sigma, [member.A for member in register.values()])
-        return None if i is None else list(register)[i]
+    ) -> int | None:
+        """The revocation test, run on every member's token."""
+        u_hat, v = H_u(gpk, msg, sigma.n), H_v(gpk, msg, sigma.n)
+        return self.match(gpk, u_hat, v, sigma, (member.A for member in register.values()))

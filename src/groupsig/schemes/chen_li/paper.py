@@ -274,13 +274,9 @@ class ChenLi(Identities, PairingSignature):
         return member.x
 
     @step("Open", party="Opener")
-    def find_signer(self, sigma: Signature, tokens: Iterable[int]) -> int | None:
+    def open(self, register: Mapping[str, Registration], sigma: Signature) -> int | None:
         """The revocation test, run on every member's token."""
-        return self.match(sigma, tokens)
-
-    def open(self, register: Mapping[str, Registration], sigma: Signature) -> str | None:
-        i = self.find_signer(sigma, [member.x for member in register.values()])
-        return None if i is None else list(register)[i]
+        return self.match(sigma, (member.x for member in register.values()))
 
     def accuse(self, gpk: GroupKey, member: Registration) -> Accusation:
         """An opening proves nothing: the issuer can make a key with a member's x and another f."""

@@ -1,5 +1,6 @@
 """The linker: an authority that can tell whether two signatures have one signer, but not who."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from groupsig.core.encoding import Bytes, Reader, frame, write
@@ -22,10 +23,20 @@ class Linker:
         self.key = with_tables(key)
         """The linker's secret, under the paper's names."""
 
-    def tag(self, msg: bytes, sig: Encoded, *, rng: Rng | None = None) -> bytes:
+    def tag(
+        self,
+        msg: bytes,
+        sig: Encoded,
+        *,
+        basename: bytes | None = None,
+        nonce: bytes | None = None,
+        revoked: Iterable[Encoded] = (),
+        rng: Rng | None = None,
+    ) -> bytes:
         """Verify, and return what all of this signer's signatures share. Equal means linked."""
         group = inner(self.public_key)
-        mechanism, signed = group.mechanism, group.plainly_verified(msg, sig, rng)
+        mechanism = group.mechanism
+        signed = group.as_signed(msg, sig, rng, basename, nonce, revoked)
         tag = mechanism.on("link_tag", group.gpk, *signed, key=self.key)
         return mechanism.codec(group.gpk, "link_tag").encode(tag)
 

@@ -54,20 +54,39 @@ class Manager(Facade[Register]):
         return Member(name, group, key)
 
     def open(
-        self, msg: bytes, sig: Encoded, *, epoch: int | None = None, rng: Rng | None = None
+        self,
+        msg: bytes,
+        sig: Encoded,
+        *,
+        epoch: int | None = None,
+        basename: bytes | None = None,
+        nonce: bytes | None = None,
+        revoked: Iterable[Encoded] = (),
+        rng: Rng | None = None,
     ) -> str:
-        """Verify under one epoch's key, the current one by default, and name the signer."""
+        """Verify under one epoch's key, the current one by default, and name the signer.
+
+        `basename`, `nonce` and `revoked` are those that the signer was given.
+        """
         self._mechanism.require("open")
         group = self._inner.group(epoch)
-        return self._signer(group, *group.plainly_verified(msg, sig, rng))
+        return self._signer(group, *group.as_signed(msg, sig, rng, basename, nonce, revoked))
 
     def accuse(
-        self, msg: bytes, sig: Encoded, *, epoch: int | None = None, rng: Rng | None = None
+        self,
+        msg: bytes,
+        sig: Encoded,
+        *,
+        epoch: int | None = None,
+        basename: bytes | None = None,
+        nonce: bytes | None = None,
+        revoked: Iterable[Encoded] = (),
+        rng: Rng | None = None,
     ) -> Envelope:
         """Open, and return the evidence that that epoch's key takes in `judge` or `acquit`."""
         self._mechanism.require("deny" if "deny" in self._mechanism.capabilities else "judge")
         group = self._inner.group(epoch)
-        signed = group.plainly_verified(msg, sig, rng)
+        signed = group.as_signed(msg, sig, rng, basename, nonce, revoked)
         accused = self._inner.members[self._signer(group, *signed)]
         evidence = self._mechanism.on(
             "accuse", group.gpk, *signed, isk=self.isk, member=accused, rng=source(rng)
@@ -76,8 +95,8 @@ class Manager(Facade[Register]):
 
     def _signer(self, group: GroupState, signature: Any, request: Request) -> str:
         with self._inner.turn:
-            name: str | None = self._mechanism.on(
-                "open", group.gpk, signature, request, isk=self.isk, register=self._inner.members
+            name = self._mechanism.signer(
+                group.gpk, signature, request, self.isk, self._inner.members
             )
         if name is None:
             raise UnknownMember("the signature is valid, but opens to nobody in the register")

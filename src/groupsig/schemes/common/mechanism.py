@@ -248,6 +248,13 @@ class SignatureMechanism(Mechanism[Params]):
         """Run an operation on a signature: verify, open, accuse, judge, deny, acquit and so on."""
         return self.run(operation, gpk=gpk, sigma=sigma, **request.given, **given)
 
+    def signer(
+        self, gpk: Any, sigma: Any, request: Request, isk: Any, register: Mapping[str, Any]
+    ) -> str | None:
+        """Open. A scheme may answer with a position in the register, as many papers do."""
+        found: str | int | None = self.on("open", gpk, sigma, request, isk=isk, register=register)
+        return list(register)[found] if isinstance(found, int) else found
+
     def pseudonym(self, gpk: Any, sigma: Any) -> bytes:
         """What a member's verified signatures under one basename have in common."""
         return self.codec(gpk, "pseudonym").encode(self.run("pseudonym", gpk=gpk, sigma=sigma))

@@ -90,11 +90,20 @@ class Member(Role):
         with untraced():
             return self._mechanism.identity(self.public_key.gpk, self.key)
 
-    def deny(self, msg: bytes, sig: Encoded, *, rng: Rng | None = None) -> Envelope:
+    def deny(
+        self,
+        msg: bytes,
+        sig: Encoded,
+        *,
+        basename: bytes | None = None,
+        nonce: bytes | None = None,
+        revoked: Iterable[Encoded] = (),
+        rng: Rng | None = None,
+    ) -> Envelope:
         """Verify, and prove that another key made the signature. The true signer cannot."""
         self._mechanism.require("deny")
         group = inner(self.public_key)
-        signed = group.plainly_verified(msg, sig, rng)
+        signed = group.as_signed(msg, sig, rng, basename, nonce, revoked)
         denial = self._mechanism.on("deny", group.gpk, *signed, key=self.key, rng=source(rng))
         return group.sealed("denial", denial)
 

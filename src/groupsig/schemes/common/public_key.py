@@ -48,7 +48,12 @@ class PublicKey(Facade[GroupState]):
         group.verified(group.request(msg, basename, nonce, revoked), sig, rng)
 
     def verify_batch(
-        self, signed: Iterable[tuple[bytes, Encoded]], *, rng: Rng | None = None
+        self,
+        signed: Iterable[tuple[bytes, Encoded]],
+        *,
+        basename: bytes | None = None,
+        nonce: bytes | None = None,
+        rng: Rng | None = None,
     ) -> None:
         """Verify (message, signature) pairs together. `InvalidBatch` names every bad one."""
         group = self._inner
@@ -58,7 +63,7 @@ class PublicKey(Facade[GroupState]):
             if not isinstance(pair, tuple | list) or len(pair) != 2:
                 raise TypeError("a batch takes pairs; write verify_batch([(msg, sig), ...])")
             msg, sig = pair
-            pairs.append((group.request(msg, None, None, ()), wire_form("a signature", sig)))
+            pairs.append((group.request(msg, basename, nonce, ()), wire_form("a signature", sig)))
         verify_batch(group.mechanism, self.gpk, pairs, source(rng))
 
     def judge(
@@ -68,13 +73,16 @@ class PublicKey(Facade[GroupState]):
         accusation: Encoded,
         *,
         identity: bytes,
+        basename: bytes | None = None,
+        nonce: bytes | None = None,
+        revoked: Iterable[Encoded] = (),
         rng: Rng | None = None,
     ) -> None:
         """Return None if the accusation proves that the member with this `identity` signed."""
         group = self._inner
         group.mechanism.require("judge")
         evidence = group.evidence(accusation, "an accusation", "accusation")
-        signed = group.plainly_verified(msg, sig, rng)
+        signed = group.as_signed(msg, sig, rng, basename, nonce, revoked)
         upk = group.mechanism.decode_identity(self.gpk, only_bytes("an identity", identity))
         group.mechanism.on("judge", self.gpk, *signed, upk=upk, accusation=evidence)
 
@@ -86,6 +94,9 @@ class PublicKey(Facade[GroupState]):
         denial: Encoded,
         *,
         identity: bytes,
+        basename: bytes | None = None,
+        nonce: bytes | None = None,
+        revoked: Iterable[Encoded] = (),
         rng: Rng | None = None,
     ) -> None:
         """Return None if the denial proves that the accused, with this `identity`, did not sign."""
@@ -95,7 +106,7 @@ class PublicKey(Facade[GroupState]):
             "accusation": group.evidence(accusation, "an accusation", "accusation"),
             "denial": group.evidence(denial, "a denial", "denial"),
         }
-        signed = group.plainly_verified(msg, sig, rng)
+        signed = group.as_signed(msg, sig, rng, basename, nonce, revoked)
         upk = group.mechanism.decode_identity(self.gpk, only_bytes("an identity", identity))
         group.mechanism.on("acquit", self.gpk, *signed, upk=upk, **evidence)
 

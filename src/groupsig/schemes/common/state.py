@@ -128,9 +128,21 @@ class GroupState:
         listed = () if isinstance(revoked, tuple) and not revoked else self.entries(revoked)
         return Request(msg, self.basename(basename), nonce, *listed)
 
-    def plainly_verified(self, msg: bytes, sig: Encoded, rng: Rng | None) -> tuple[Any, Request]:
-        """For opening and disputes, which heed no revocation list."""
-        request = self.request(msg, None, None, ())
+    def as_signed(
+        self,
+        msg: bytes,
+        sig: Encoded,
+        rng: Rng | None,
+        basename: bytes | None = None,
+        nonce: bytes | None = None,
+        revoked: Iterable[Encoded] = (),
+    ) -> tuple[Any, Request]:
+        """Verify for an opening or a dispute, which go on although the signer has been listed.
+
+        Only listed signatures count, since the signature holds a proof for each of them.
+        """
+        asked = self.request(msg, basename, nonce, revoked)
+        request = Request(msg, basename, nonce, revoked_signatures=asked.revoked_signatures)
         return self.verified(request, sig, rng), request
 
     def verified(self, request: Request, sig: Encoded, rng: Rng | None) -> Any:

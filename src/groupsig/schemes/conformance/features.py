@@ -21,12 +21,15 @@ def _open(t: SignatureTrial) -> None:
         sig = t.accepts(member, t.manager)
         with refused("opening with another message", InvalidSignature):
             t.manager.open(M + b".", sig, rng=t.rng)
+    for capability, keyword in (("link", "basename"), ("nonce", "nonce")):
+        if capability in t.scheme.capabilities:
+            t.accepts(t.members[1], t.manager, None, **{keyword: b"shop"})
 
 
 def _framing(t: SignatureTrial, name: str, sig: Message) -> Envelope:
     """What a manager would produce who blames this member, whoever signed."""
     group, blamed = inner(t.key), inner(t.manager).registration(name)
-    signed = group.plainly_verified(M, sig, t.rng)
+    signed = group.as_signed(M, sig, t.rng)
     evidence = group.mechanism.on(
         "accuse", group.gpk, *signed, isk=t.manager.isk, member=blamed, rng=t.rng
     )

@@ -55,12 +55,14 @@ class SignatureTrial(Trial):
     def verify(self, sig: Any, msg: bytes = M, key: PublicKey | None = None, **terms: Any) -> None:
         (key or self.key).verify(msg, sig, rng=self.rng, **terms)
 
-    def accepts(self, member: Member, manager: Manager, key: PublicKey | None = None) -> Any:
+    def accepts(
+        self, member: Member, manager: Manager, key: PublicKey | None = None, **terms: Any
+    ) -> Any:
         """A signature by this member, which verifies and, if the scheme can, opens to it."""
-        sig = self.sign(member)
-        self.verify(sig, key=key or manager.public_key)
+        sig = self.sign(member, **terms)
+        self.verify(sig, key=key or manager.public_key, **terms)
         if "open" in self.scheme.capabilities:
-            name = manager.open(M, sig, rng=self.rng)
+            name = manager.open(M, sig, rng=self.rng, **terms)
             expect(name == member.name, f"a signature by {member.name!r} opens to {name!r}")
         return sig
 

@@ -279,15 +279,11 @@ class GetShorty(Identities, PairingSignature):
         return member.W
 
     @step("Open", party="Manager")
-    def find_signer(self, gpk: GroupKey, sigma: Signature, tokens: Iterable[G2]) -> int | None:
-        """The revocation test, run on every member's token."""
-        return self.match(gpk, sigma, tokens)
-
     def open(
         self, gpk: GroupKey, register: Mapping[str, Registration], sigma: Signature
-    ) -> str | None:
-        i = self.find_signer(gpk, sigma, [member.W for member in register.values()])
-        return None if i is None else list(register)[i]
+    ) -> int | None:
+        """The revocation test, run on every member's token."""
+        return self.match(gpk, sigma, (member.W for member in register.values()))
 
     @step("Prove opening", party="Manager")
     def accuse(

@@ -317,28 +317,22 @@ class Klap20(Identities, PairingSignature):
         return member.statement.F0 / member.statement.S0**opener.z0
 
     @step("Open", party="Opener")
-    def find_signer(
-        self, gpk: GroupKey, opener: OpenerKey, members: Sequence[Registration], sigma: Signature
-    ) -> int | None:
-        """Up to one power in G2 and one pairing for each member."""
-        e, g, g_hat = Pairing(gpk), gpk.g, gpk.g_hat
-
-        V = e(sigma.w, g_hat)
-        for i, member in enumerate(members):
-            F = self.listed_member(opener, member)
-            if e(sigma.u, F) == V and e(g, F) == e(member.statement.f, g_hat):  # the last is τ
-                return i
-        return None
-
     def open(
         self,
         gpk: GroupKey,
         opener: OpenerKey,
         register: Mapping[str, Registration],
         sigma: Signature,
-    ) -> str | None:
-        i = self.find_signer(gpk, opener, list(register.values()), sigma)
-        return None if i is None else list(register)[i]
+    ) -> int | None:
+        """Up to one power in G2 and one pairing for each member."""
+        e, g, g_hat = Pairing(gpk), gpk.g, gpk.g_hat
+
+        V = e(sigma.w, g_hat)
+        for i, member in enumerate(register.values()):
+            F = self.listed_member(opener, member)
+            if e(sigma.u, F) == V and e(g, F) == e(member.statement.f, g_hat):  # the last is τ
+                return i
+        return None
 
     @step("Prove opening", party="Opener")
     def accuse(

@@ -260,15 +260,11 @@ class Ps16(Identities, PairingSignature):
         return member.tau_hat
 
     @step("Open", party="Manager")
-    def find_signer(self, gpk: GroupKey, sigma: Signature, tokens: Iterable[G2]) -> int | None:
-        """Up to one pairing for each member."""
-        return self.match(gpk, sigma, tokens)
-
     def open(
         self, gpk: GroupKey, register: Mapping[str, Registration], sigma: Signature
-    ) -> str | None:
-        i = self.find_signer(gpk, sigma, [member.tau_hat for member in register.values()])
-        return None if i is None else list(register)[i]
+    ) -> int | None:
+        """Try every member's τ̂: up to one pairing for each."""
+        return self.match(gpk, sigma, (member.tau_hat for member in register.values()))
 
     @step("Prove opening", party="Manager")
     def accuse(
