@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives.asymmetric import padding, rsa
 import groupsig
 from groupsig import DecodeError, InvalidSignature, ParameterError, ProtocolError, Revoked
 from groupsig.algebra import random_prime
+from groupsig.algebra.backends.tables import Comb
 from groupsig.core.messages import send
 from groupsig.core.randomness import system_rng as rng
 from groupsig.schemes import Member
@@ -200,6 +201,15 @@ def test_a_host_checks_the_key_once():
     with groupsig.trace() as trace:
         manager.join("first"), manager.join("second")
     assert trace.counts(step="Check Key")["modexp"] == 6 * 160 + 1
+
+
+@pytest.mark.parametrize("tables", [False, True])
+def test_the_key_proof_uses_tables_only_if_the_backend_does(tables, monkeypatch):
+    used, multiply = [], Comb.multiply
+    monkeypatch.setattr(Comb, "multiply", lambda *given: used.append(1) or multiply(*given))
+    scheme = groupsig.scheme("rsa-daa", "toy", backend=groupsig.backend("textbook", tables=tables))
+    scheme.setup(demo=True).join("alice")
+    assert len(used) >= 2 * 960 if tables else not used
 
 
 def test_an_issuer_cannot_prove_a_marked_key(only_rejects):

@@ -6,7 +6,6 @@ from typing import Any
 from groupsig.algebra import (
     ModularGroup,
     Residue,
-    backend,
     demo_safe_primes,
     inverse,
     legendre,
@@ -77,9 +76,3 @@ def bezout(a: int, b: int) -> tuple[int, int]:
 def is_square(C: Residue, p: int, q: int) -> bool:
     """Whether C is in QR(pq), which only the holder of the factors can tell."""
     return legendre(int(C), p) == 1 and legendre(int(C), q) == 1
-
-
-def often_raised(*bases: Residue) -> list[Residue]:
-    """The same values with tables, on any backend: for hundreds of powers of each."""
-    Zn = ModularGroup(bases[0].group.n, backend(bases[0].group.backend, tables=True))
-    return [Zn.element(int(base)).fixed() for base in bases]

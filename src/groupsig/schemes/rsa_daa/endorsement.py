@@ -5,14 +5,23 @@ not be replayed, and hide the powers that Table 1 times.
 """
 
 import hashlib
+from typing import Any
 
 from groupsig.algebra import ModularGroup
 from groupsig.core.encoding import u32
-from groupsig.kit import DecodeError, Rng, abort_unless
+from groupsig.kit import DecodeError, GroupSignature, Rng, abort_unless, inverse
 
 EXPONENT = 65537
 _EMPTY_LABEL = hashlib.sha256(b"").digest()
 _HASH_SIZE = len(_EMPTY_LABEL)
+
+
+def generate(scheme: GroupSignature[Any], bits: int, rng: Rng) -> tuple[int, int]:
+    """A modulus of this length, and its private exponent."""
+    low, high = 3 << (bits // 2 - 2), 1 << bits // 2
+    p = scheme.random_prime(rng, "EK_p", low, high, accept=lambda p: p % EXPONENT != 1)
+    q = scheme.random_prime(rng, "EK_q", low, high, accept=lambda q: q % EXPONENT != 1 and q != p)
+    return p * q, inverse(EXPONENT, (p - 1) * (q - 1))
 
 
 def encrypt(Z: ModularGroup, message: bytes, rng: Rng) -> bytes:

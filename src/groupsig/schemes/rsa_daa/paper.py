@@ -27,8 +27,7 @@ from groupsig.kit import (
     is_square, only_bytes, prime_with_subgroup, product, require, run_by, safe_primes, step, steps,
     subgroup_generator,
 )  # fmt: skip
-from groupsig.kit.rsa import often_raised
-from groupsig.schemes.rsa_daa.endorsement import EXPONENT, decrypt, encrypt
+from groupsig.schemes.rsa_daa.endorsement import decrypt, encrypt, generate
 from groupsig.schemes.rsa_daa.layouts import Framed
 from groupsig.schemes.rsa_daa.parameters import SETS, Parameters
 
@@ -469,15 +468,8 @@ class RsaDaa(GroupSignature[Parameters]):
 
     def key_statements(self, gpk: GroupKey) -> list[tuple[Zn, Zn]]:
         """Each (b, y) for which the Issuer knows an x with y = b^x."""
-        g_prime, h, S = often_raised(gpk.g_prime, gpk.h, gpk.S)
-        return [
-            (g_prime, gpk.g),
-            (g_prime, gpk.h),
-            (h, gpk.S),
-            (h, gpk.Z),
-            (S, gpk.R0),
-            (S, gpk.R1),
-        ]
+        g_prime, g, h, S, Z, R0, R1 = gpk.g_prime, gpk.g, gpk.h, gpk.S, gpk.Z, gpk.R0, gpk.R1
+        return [(g_prime, g), (g_prime, h), (h, S), (h, Z), (S, R0), (S, R1)]
 
     @step("Prove Key", party="Issuer")
     def prove_key(self, gpk: GroupKey, secret: Trapdoor, rng: Rng) -> KeyProof:
@@ -531,18 +523,8 @@ class RsaDaa(GroupSignature[Parameters]):
     @step("Endorse", party="Manufacturer")
     def manufacture(self, gpk: GroupKey, rng: Rng) -> tuple[EndorsementKey, Tpm]:
         """Make a TPM. This comes before the paper's Join."""
-        half = gpk.params.lEK // 2
-
-        def prime(name: str, other: int = 0) -> int:
-            def usable(p: int) -> bool:
-                return p % EXPONENT != 1 and p != other
-
-            return self.random_prime(rng, name, 3 << (half - 2), 1 << half, accept=usable)
-
-        p = prime("EK_p")
-        q = prime("EK_q", p)
-        d = inverse(EXPONENT, (p - 1) * (q - 1))
-        return EndorsementKey(gpk, p * q), Tpm(p * q, d, rng.bytes("DAAseed", 32))
+        EK, d = generate(self, gpk.params.lEK, rng)
+        return EndorsementKey(gpk, EK), Tpm(EK, d, rng.bytes("DAAseed", 32))
 
     @step("Join 1", party="Host")
     def issuer_base(self, gpk: GroupKey, *, original_base: bool = False) -> IssuerBase:
@@ -550,8 +532,8 @@ class RsaDaa(GroupSignature[Parameters]):
         prefix = SIGNING if original_base else JOINING
 
         # Departure: the 2004 scheme hashes with the prefix of Sign. A Verifier that takes the
-        # Issuer's basename then sees N_V = N_I, which the Issuer can name (Smyth, Ryan and Chen
-        # 2007; recalled).
+        # Issuer's basename then sees N_V = N_I, which the Issuer can name. The attack is recalled
+        # from Smyth, Ryan and Chen (2007).
         abort_unless(
             prefix != SIGNING,
             "basename-reuse",
