@@ -33,7 +33,8 @@ def test_our_steps_give_the_librarys_values(content):
     assert linker.key.fields() == values(content["linker_key"])
     for i, given in enumerate(map(values, content["members"])):
         A, x, y, z = (given[name] for name in "Axyz")
-        secrets = scheme.accept(gpk, 1, z, paper.Offer(gpk, A), paper.Release(gpk, x, y))
+        offered = paper.Offer(gpk, A, 1, 1, 1, 1)  # the library has no join, so no proof
+        secrets = scheme.accept(gpk, 1, z, offered, paper.Release(gpk, x, y))
         members.append(Member(str(i), key, secrets))
         inner(manager).members[str(i)] = scheme.record(gpk, A, x, y, paper.DSig(gpk, 1, 1))
 

@@ -76,12 +76,30 @@ def test_each_check_of_the_join(only_rejects, rigged):
     only_rejects("z-proof", lambda: offer(upk=other.upk))
     only_rejects("y-registered", lambda: offer(rng=rigged(y=alice.key.y)))
     offered, kept = offer()
-    signed = scheme.own(gpk, other, offered, rng)
+    signed = scheme.own(gpk, other, honest.Z, offered, rng)
     only_rejects(
         "identity-signature", lambda: scheme.release(gpk, identity.upk, offered.A, kept, signed)
     )
     wrong = paper.Release(gpk, kept.x, 5)
     only_rejects("certificate", lambda: scheme.accept(gpk, 1, secret.z, offered, wrong))
+
+
+def test_a_member_does_not_sign_a_certificate_of_the_issuers_own(only_rejects):
+    manager, key, _, _ = group()
+    gpk, scheme, rng = key.gpk, key.gpk.par, groupsig.seeded(3)
+    victim = scheme.identity_key(gpk, rng)
+    hers, _ = scheme.apply(gpk, victim.upk, b"nonce", rng)
+    own, secret = scheme.apply(gpk, victim.upk, b"nonce", rng)  # the issuer chooses this z
+    offered, kept = scheme.offer(gpk, manager.isk.theta, [], victim.upk, b"nonce", own, rng)
+    only_rejects("A-proof", lambda: scheme.own(gpk, victim, hers.Z, offered, rng))
+
+    # Without that check, a judge convicts her of whatever the issuer signs.
+    with groupsig.insecure_without_checks("A-proof"):
+        signed = scheme.own(gpk, victim, hers.Z, offered, rng)
+    inner(manager).members["victim"] = scheme.record(gpk, offered.A, kept.x, kept.y, signed)
+    stolen = scheme.accept(gpk, 1, secret.z, offered, paper.Release(gpk, kept.x, kept.y))
+    sig, identity = Member("issuer", key, stolen).sign(M), scheme.codecs["G1"].encode(victim.upk)
+    key.judge(M, sig, manager.accuse(M, sig), identity=identity)
 
 
 def test_each_check_of_the_judge(only_rejects):

@@ -18,6 +18,11 @@ from groupsig.kit import (
 # Each hash covers the public key too.
 H_sign = Hash("sign", "m D1 D2 D3 R1 R2 R3")
 KNOWS_Z = SPK("join", "z: Z = w^z", context="upk nonce")
+CERTIFIES = SPK(
+    "join-A",
+    "theta, x, y: h_theta = h1^theta, g1/Z = A^theta * A^x * g2^y",
+    masks="k_theta k_x k_y",
+)
 DECRYPTS = SPK("open", "eta: w = u^eta, D2/A = D1^eta", context="m sigma")
 
 
@@ -61,7 +66,13 @@ class JoinSecret(Kept):
 
 
 class Offer(Secret):
+    """A, and a proof that the issuer knows an x and a y which make it a certificate on Z."""
+
     A: G1
+    c: Zq
+    s_theta: Zq
+    s_x: Zq
+    s_y: Zq
 
 
 class Withheld(Kept):
@@ -186,7 +197,7 @@ class Hwang(Identities, PairingSignature):
         application: Application,
         rng: Rng,
     ) -> tuple[Offer, Withheld]:
-        """† Certify Z, but keep x and y back."""
+        """† Certify Z and prove it, but keep x and y back."""
         g, g1, g2, q, Z = gpk.g, gpk.g1, gpk.g2, gpk.q, application.Z
 
         abort_unless(not Z.is_identity, "Z-identity", "Z is the identity, so z is 0 and no secret")
@@ -203,11 +214,18 @@ class Hwang(Identities, PairingSignature):
             "another member has this y, and the two would look like one signer",
         )
         A = (g1 * g2**-y / Z) ** inverse(theta + x, q)
-        return Offer(gpk, A), Withheld(x, y)
+        proof = CERTIFIES.prove(gpk, rng, theta=theta, x=x, y=y, A=A, Z=Z)
+        return Offer(gpk, A, *proof), Withheld(x, y)
 
     @step("Join 3", party="Member")
-    def own(self, gpk: GroupKey, identity: IdentityKey, offered: Offer, rng: Rng) -> DSig:
-        """† Sign A."""
+    def own(self, gpk: GroupKey, identity: IdentityKey, Z: G1, offered: Offer, rng: Rng) -> DSig:
+        """† Sign A, once it is sure to be on this z. An issuer could sign with any other A."""
+        proof = (offered.c, offered.s_theta, offered.s_x, offered.s_y)
+        abort_unless(
+            CERTIFIES.holds(gpk, proof, A=offered.A, Z=Z),
+            "A-proof",
+            "the issuer has not shown that A is a certificate on Z",
+        )
         return DSig.on(gpk, identity, offered.A, rng=rng)
 
     @step("Join 4", party="Issuer")
