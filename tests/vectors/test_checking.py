@@ -4,6 +4,7 @@ import copy
 import hashlib
 import json
 import pickle
+import random
 from dataclasses import replace
 from functools import cache
 from typing import Annotated
@@ -283,12 +284,20 @@ def test_a_blank_number_differs():
 
 def test_the_size_limit_and_other_encodings(tmp_path, monkeypatch):
     path = tmp_path / "port.json"
-    for encoding in ("utf-16", "utf-8-sig"):
+    for encoding in ("utf-16", "utf-32", "utf-8-sig"):
         path.write_text(json.dumps(only("ecc-daa", "sign/plain")), encoding=encoding)
         assert vectors.check(path).cases == 1
     monkeypatch.setattr(files, "LIMIT", 100)
     with pytest.raises(VectorFileError, match="limit of 64 MB"):
         vectors.check(path)
+
+
+def test_noise_before_a_log_is_not_taken_for_another_encoding(tmp_path):
+    log, rng = "\r\ncase=ecc-daa/sign/plain\r\ns=d2b2ac87\r\n", random.Random(1)
+    for length in (1, 2, 5, 20, 200) * 4:
+        noise = b"\0" + bytes(rng.choices([0, 0, 27, 128, 254, 255], k=length))
+        (tmp_path / "uart.log").write_bytes(noise + log.encode())
+        assert log in files.read_text(tmp_path / "uart.log")
 
 
 def test_the_commands(tmp_path):

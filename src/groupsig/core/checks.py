@@ -1,4 +1,4 @@
-"""Protocol checks by name, and the one explicit way to switch them off."""
+"""Protocol checks by name, and the explicit ways to switch them off."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +10,7 @@ from groupsig.core.tracing import record_event, tracing
 
 # One entry per open switch: the checks that it turns off, and whether each was reached.
 _switches: ContextVar[tuple[dict[str, bool], ...]] = ContextVar("switches", default=())
+_all_off: ContextVar[bool] = ContextVar("all_checks_off", default=False)
 
 
 def require(
@@ -21,7 +22,7 @@ def require(
     off = [switch for switch in _switches.get() if check in switch]
     for switch in off:
         switch[check] = True
-    if not holds and not off:
+    if not (holds or off or _all_off.get()):
         raise error(check, detail)
 
 
@@ -44,3 +45,13 @@ def insecure_without_checks(*checks: str) -> Iterator[None]:
         _switches.reset(reset)
     if missed := [check for check in checks if not reached[check]]:
         raise ParameterError(f"no check named {missed[0]!r} ran in this block; is it misspelt?")
+
+
+@contextmanager
+def without_any_check() -> Iterator[None]:
+    """For playing a forger, who goes on where a check of the signer's own says to stop."""
+    reset = _all_off.set(True)
+    try:
+        yield
+    finally:
+        _all_off.reset(reset)

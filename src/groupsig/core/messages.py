@@ -176,7 +176,8 @@ class Message(Record):
     @classmethod
     @per_class
     def _what(cls) -> str:
-        return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cls.__name__).lower()
+        words = re.split(r"(?<=[a-z])(?=[A-Z])", cls.__name__)
+        return " ".join(word.lower() if len(word) > 1 else word for word in words)  # "proof D"
 
 
 class Secret(Message, secret=True):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from groupsig.core.errors import GroupsigError
 from groupsig.core.randomness import Rng, seeded
-from groupsig.vectors import wire
+from groupsig.schemes.common import wire
 from groupsig.vectors.keys import PUBLIC_KEY, Keys, Made, key_fields
 from groupsig.vectors.runs import Hook, Run, objections, run
 from groupsig.vectors.transcript import OUTSIDE, Row

@@ -5,7 +5,8 @@ from difflib import get_close_matches
 from typing import Any
 
 from groupsig.core.errors import DecodeError, GroupsigError, VectorFileError
-from groupsig.vectors import descriptions, wire
+from groupsig.schemes.common import wire
+from groupsig.vectors import descriptions
 from groupsig.vectors.differences import Difference, hint
 from groupsig.vectors.keys import PUBLIC_KEY, Keys, key_fields, numbers
 from groupsig.vectors.port import Draws, Given, OutOfRange, TrustedHashes

@@ -5,6 +5,7 @@ from typing import Any
 from groupsig import schemes
 from groupsig.algebra import Backend
 from groupsig.core.version import __version__
+from groupsig.schemes.common import wire
 from groupsig.schemes.common.credentials.mechanism import CredentialMechanism
 from groupsig.schemes.common.roles import inner
 from groupsig.vectors import (
@@ -14,7 +15,6 @@ from groupsig.vectors import (
     join_cases,
     malformed,
     signature_cases,
-    wire,
 )
 from groupsig.vectors.book import Book
 from groupsig.vectors.files import FORMAT, SCHEMA, VERSION

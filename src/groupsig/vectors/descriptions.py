@@ -8,7 +8,7 @@ from typing import Any
 from groupsig.algebra import Curve, CurveGroup, Element, PairingCurve
 from groupsig.algebra.compression import Compressed
 from groupsig.core.encoding import Integer, Scalar
-from groupsig.vectors import wire
+from groupsig.schemes.common import wire
 from groupsig.vectors.values import Json, text
 
 _PROSE = ("strength", "note")  # estimates change, and are no part of a vector

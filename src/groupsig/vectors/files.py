@@ -1,6 +1,5 @@
 """Reading and writing vector files. Reading refuses whatever is damaged, foreign or too new."""
 
-import codecs
 import json
 import os
 from functools import cache
@@ -17,6 +16,7 @@ VERSION = 1
 SCHEMA = "vectors-v1.schema.json"
 LIMIT = 64 * 2**20
 DEEPEST = 64
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
 _MOST_LISTS = LIMIT // 16  # more than vectors can use, and each takes memory to parse
 _WORTH_PARSING = 2**20  # a longer file that does not name the format is refused unread
 
@@ -31,7 +31,7 @@ def dumps(vectors: Json) -> str:
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    """A file in UTF-8, or in the UTF-16 that PowerShell writes. A serial line's noise may stay."""
+    """A file in UTF-8, or with a byte order mark. A serial line's noise may stay."""
     try:
         with Path(file_name(path)).open("rb") as file:
             data = file.read(LIMIT + 1)
@@ -39,8 +39,13 @@ def read_text(path: str | os.PathLike[str]) -> str:
         raise VectorFileError(f"cannot be read: {error.strerror}") from None
     if len(data) > LIMIT:
         raise VectorFileError("it is past the limit of 64 MB for a vector file")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+    import chardet
+
+    # Among all encodings, the zero bytes in a serial line's noise would pass for UTF-16.
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="utf-8"
+    )
+    return data.decode(found["encoding"] or "utf-8", errors="replace")
 
 
 def loads(content: str) -> Json:

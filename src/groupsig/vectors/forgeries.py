@@ -11,12 +11,13 @@ from itertools import islice, product
 from typing import Any, TypeVar
 
 from groupsig.algebra import Element, Residue
+from groupsig.core.checks import without_any_check
 from groupsig.core.encoding import Integer, Scalar
 from groupsig.core.errors import CheckFailed, DecodeError
 from groupsig.core.hashing import Compute, Fields, Intercept
 from groupsig.core.randomness import Below, Rng
 from groupsig.core.tracing import Trace, untraced
-from groupsig.vectors import wire
+from groupsig.schemes.common import wire
 from groupsig.vectors.book import Book, Case, Target
 from groupsig.vectors.keys import PUBLIC_KEY, Keys
 from groupsig.vectors.runs import Hook, Run
@@ -37,29 +38,11 @@ def extremes(field: wire.Field) -> list[tuple[str, int]]:
     return []
 
 
-def _others(field: wire.Field) -> Iterator[tuple[str, str, Any]]:
-    """Other values for a field: a word for the case's name, a phrase, and the value."""
-    value = field.value
-    if isinstance(value, Element):
-        yield "doubled", "combined with itself", value.group.product((value, 2))
-        yield "identity", "replaced by the identity", value.group.identity
-        if isinstance(value, Residue):
-            with suppress(DecodeError):
-                yield "negated", "negated", value.group.element(value.group.n - int(value))
-    elif isinstance(value, bool):
-        yield "flipped", "flipped", not value
-    elif isinstance(value, int):
-        yield "plus-one", "increased by 1", value + 1
-        for end, extreme in extremes(field):
-            yield end, f"replaced by the {end} value of its field", extreme
-    elif isinstance(value, bytes) and value:
-        yield "flipped", "changed in its last bit", value[:-1] + bytes([value[-1] ^ 1])
-
-
 def alterations(fields: list[wire.Field], data: bytes) -> Iterator[tuple[str, str, bytes]]:
     """The bytes with one field changed, each with a name and a phrase."""
     for field in fields:
-        for word, phrase, value in _others(field):
+        ends = [(end, f"replaced by the {end} value of its field", n) for end, n in extremes(field)]
+        for word, phrase, value in (*wire.others(field.value), *ends):
             with suppress(DecodeError):
                 altered = field.replaced(data, field.codec.encode(value))
                 yield f"{field.name}-{word}", f"{field.name} was {phrase}", altered
@@ -174,11 +157,11 @@ def false_bases(book: Book, target: Target) -> Iterator[Case]:
 
 def rehashed(book: Book, target: Target) -> Iterator[Case]:
     """A residue is negated before it is hashed. The proof still holds if its exponents are even."""
-    residues = any(word == "negated" for field in target.fields for word, *_ in _others(field))
+    residues = any(isinstance(field.value, Residue) for field in target.fields)
     for attempt in range(_REHASHES * residues):
         maker = replace(target.maker, name=f"{target.maker.name}-{attempt}")
         for field in wire.fields(*target.output(book.attempt(maker))):
-            for word, _, negated in _others(field):
+            for word, _, negated in wire.others(field.value):
                 hook = _substituting(field.value, negated)
                 if word == "negated" and (made := _make(book, maker, target, hook=hook)):
                     data = field.replaced(target.output(made)[1], field.codec.encode(negated))
@@ -206,13 +189,9 @@ def _make(
     keys: Keys | None = None,
 ) -> Run | None:
     """Run a dishonest signer, who goes on where a check of its own says to stop."""
-    ignored: list[str] = []
-    while True:
-        rng = rig and _Rigged(book.rng(maker), *rig)
-        ran = book.attempt(maker, rng=rng, without=ignored, hook=hook, keys=keys)
-        if not isinstance(ran.error, CheckFailed) or ran.error.check in ignored:
-            return ran if target.name in ran.call.outputs else None
-        ignored.append(ran.error.check)
+    with without_any_check():
+        ran = book.attempt(maker, rng=rig and _Rigged(book.rng(maker), *rig), hook=hook, keys=keys)
+    return ran if target.name in ran.call.outputs else None
 
 
 def _instead(target: Target, name: str, comment: str, made: Run) -> Case:

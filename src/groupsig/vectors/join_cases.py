@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from groupsig.core.errors import CheckFailed, DecodeError
-from groupsig.vectors import wire
+from groupsig.schemes.common import wire
 from groupsig.vectors.book import Book, Case
 from groupsig.vectors.forgeries import alterations
 

@@ -7,7 +7,7 @@ from groupsig.algebra import CurveGroup, Element, Point, Residue
 from groupsig.algebra.curves import uncleared_points
 from groupsig.core.encoding import Scalar
 from groupsig.core.errors import DecodeError
-from groupsig.vectors import wire
+from groupsig.schemes.common import wire
 from groupsig.vectors.book import Book, Case
 from groupsig.vectors.keys import PUBLIC_KEY, numbers
 from groupsig.vectors.runs import DECODING

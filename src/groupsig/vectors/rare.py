@@ -10,7 +10,7 @@ from dataclasses import replace
 from groupsig.algebra import CurveGroup, Element, Point, Residue
 from groupsig.algebra.compression import coefficients
 from groupsig.core.encoding import Integer, Scalar
-from groupsig.vectors import wire
+from groupsig.schemes.common import wire
 from groupsig.vectors.book import Book, Case, Target
 
 TRIES = 3000  # one field of 256 bits begins with a zero byte within these, bar once in 100,000

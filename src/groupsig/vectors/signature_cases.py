@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import cast
 
+from groupsig.core.checks import without_any_check
 from groupsig.vectors.book import Book, Case, Target
 from groupsig.vectors.keys import PUBLIC_KEY
 from groupsig.vectors.rare import with_leading_zeros, with_short_nonce
@@ -217,8 +218,8 @@ def _non_revocation(book: Book, entries: Sequence[str]) -> None:
 
     proven = _signed(book, signing("not-listed", "Bob proves that he is not listed.", "bob"))
     hers = signing("listed", "Alice cannot prove that she is not listed.", "alice")
-    refused = book.attempt(hers).fails
-    anyway = book.attempt(hers, without=[refused] if refused else []).call.outputs.get("signature")
+    with without_any_check():
+        anyway = book.attempt(hers).call.outputs.get("signature")
     if isinstance(anyway, bytes):
         comment = "Alice, who is listed, went on with her proof where she should have stopped."
         book.invalid(proven.case.but("listed-but-proven", comment, "revocation", signature=anyway))

@@ -105,7 +105,7 @@ class Suite:
         header: bytes = b"",
         ph: bytes = b"",
     ) -> None:
-        """The same for a proof. `messages` are the disclosed ones, at the indices `disclosed`."""
+        """As `verify`, for a proof. `messages` are those at the indices `disclosed`."""
         shown, indices = list(_indexed(messages).values()), tuple(disclosed)
         if len(shown) != len(indices):
             raise ParameterError(f"there are {len(shown)} messages, but {len(indices)} indices")

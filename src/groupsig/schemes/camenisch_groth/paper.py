@@ -258,11 +258,8 @@ class CamenischGroth(Identities, GroupSignature[Parameters]):
     ) -> Certificate:
         """Sign t with a prime E that no member has had, not even a revoked one."""
         l, a, f, h, w = gpk.params, gpk.a, gpk.f, gpk.h, gpk.w
-        Y, t, proof = (
-            application.Y,
-            application.t,
-            (application.d, application.j_x, application.j_r),
-        )
+        Y, t = application.Y, application.t
+        proof = (application.d, application.j_x, application.j_r)
 
         abort_unless(
             application.signed.holds(upk, Y),
@@ -282,13 +279,7 @@ class CamenischGroth(Identities, GroupSignature[Parameters]):
         abort_unless((t**N).is_identity, "t-square", "t is not a quadratic residue")
 
         low, issued = 1 << l.lE, {other.e for other in register}
-        E = self.random_prime(
-            rng,
-            "E",
-            low,
-            low + 2**l.le,
-            accept=lambda E: E - low not in issued,
-        )
+        E = self.random_prime(rng, "E", low, low + 2**l.le, accept=lambda E: E - low not in issued)
         s, r2 = rng.scalar("s", gpk.Q), rng.between("r2", 0, E)
         root = inverse(E, N)
         y = (a * f**s * t * h**r2) ** root

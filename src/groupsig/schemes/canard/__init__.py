@@ -6,7 +6,4 @@ from groupsig.schemes.canard.variants import Compat
 
 __all__ = ["Parameters"]
 
-VARIANTS = (
-    Canard,
-    Compat,
-)
+VARIANTS = (Canard, Compat)

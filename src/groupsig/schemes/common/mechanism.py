@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic
 
-from groupsig.core.encoding import Codec
 from groupsig.algebra import Element
-from groupsig.core.records import Record
+from groupsig.core.encoding import Codec
 from groupsig.core.errors import DecodeError, InvalidSignature, Revoked, Unsupported
 from groupsig.core.messages import Message, form_of, usual_size
 from groupsig.core.randomness import Rng
+from groupsig.core.records import Record
 from groupsig.kit.definitions import CAPABILITIES, Definition, Params
 from groupsig.kit.forms import with_tables
 from groupsig.kit.steps import Held, Run, calls
@@ -202,10 +202,8 @@ class SignatureMechanism(Mechanism[Params]):
 
     def signature_size(self) -> int | None:
         """Without a basename or a list, worked out from the annotations. None if it varies."""
-        kind, outline = (
-            self.signature_type(Request(b"")),
-            self.returned("setup").outline(self.scheme),
-        )
+        kind = self.signature_type(Request(b""))
+        outline = self.returned("setup").outline(self.scheme)
         return usual_size(kind, outline, kind.counts(Request(b"")))
 
     def decode_signature(self, gpk: Any, data: bytes, request: Request) -> Message:

@@ -32,7 +32,7 @@ class GroupState:
     demo: bool
 
     @classmethod
-    def first(cls, mechanism: SignatureMechanism[Any], gpk: Any, demo: bool) -> Self:
+    def first(cls, mechanism: SignatureMechanism[Any], gpk: Encoded, demo: bool) -> Self:
         # Through its bytes, so that a new key meets the same checks as a received one.
         data = bytes(gpk)
         group_id = hashlib.sha256(data).digest()[:GROUP_ID_SIZE]

@@ -5,22 +5,16 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from groupsig.algebra import Element
 from groupsig.core.errors import DecodeError
 from groupsig.core.messages import Message
+from groupsig.schemes.common import wire
 
 _FLIPS = 16
 
 
-def values(value: Any, path: str = "") -> dict[str, Any]:
+def values(message: Message) -> dict[str, Any]:
     """Every single value inside a message, under a path such as "proofs[0].c"."""
-    if isinstance(value, Message):
-        parts = {f"{path}{path and '.'}{name}": part for name, part in value.fields().items()}
-    elif isinstance(value, tuple):
-        parts = {f"{path}[{i}]": part for i, part in enumerate(value)}
-    else:
-        return {path: value}
-    return {inner: found for name in parts for inner, found in values(parts[name], name).items()}
+    return {field.name: field.value for field in wire.fields(message, bytes(message))}
 
 
 def altered(message: Message) -> Iterator[tuple[str, bytes]]:
@@ -46,22 +40,13 @@ def _changes(value: Any, path: str) -> Iterator[tuple[str, Any]]:
             for inner, changed in _changes(part, f"{path}[{i}]"):
                 yield inner, (*value[:i], changed, *value[i + 1 :])
     else:
-        yield from ((path, other) for other in _neighbours(value))
-
-
-def _neighbours(value: Any) -> list[Any]:
-    match value:
-        case bool():
-            return [not value]
-        case int():
-            return [value + 1, value - 1]
-        case Element():
-            return [value.group.product((value, 2)), value.group.identity]
-        case bytes():
-            return [_flipped(value, 0), _flipped(value, len(value) - 1)] if value else [b"\0"]
-        case str():
-            return [value + " "]
-    return []
+        yield from ((path, other) for *_, other in wire.others(value))
+        if isinstance(value, bytes):  # the rest are those that the vectors do without
+            yield path, _flipped(value, 0) if value else b"\0"
+        elif isinstance(value, str):
+            yield path, value + " "
+        elif isinstance(value, int) and not isinstance(value, bool):
+            yield path, value - 1
 
 
 def damaged(data: bytes) -> Iterator[tuple[str, bytes]]:

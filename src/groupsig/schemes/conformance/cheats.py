@@ -6,7 +6,7 @@ from itertools import combinations, product
 from typing import Any
 
 from groupsig.algebra import Element
-from groupsig.core.checks import insecure_without_checks
+from groupsig.core.checks import without_any_check
 from groupsig.core.encoding import Scalar
 from groupsig.core.errors import CheckFailed
 from groupsig.core.messages import Message
@@ -26,16 +26,11 @@ def refuses_identity_key(
     """Most certificate equations hold when every point in them is the identity."""
     if (forged := _all_identity(key)) == key:
         raise Inapplicable("a key holds no group element")
-    ignored: list[str] = []
-    while True:  # a forger goes on where a check of the signer's own says to stop
-        try:
-            with insecure_without_checks(*ignored):
-                signature = sign(forged)
-            break
-        except CheckFailed as error:
-            if error.check in ignored:
-                return
-            ignored.append(error.check)
+    try:
+        with without_any_check():
+            signature = sign(forged)
+    except CheckFailed:  # the signer cannot go on
+        return
     with refused("a signature by a key of identity points, which anyone can make up,"):
         verify(signature)
 

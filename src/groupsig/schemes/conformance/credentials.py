@@ -1,7 +1,7 @@
 """The rules for a credential scheme. The verifier's nonce takes the place of a message."""
 
-from copy import copy
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from datetime import date
 from functools import cached_property, partial

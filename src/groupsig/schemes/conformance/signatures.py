@@ -8,11 +8,11 @@ from groupsig.core.errors import InvalidSignature, UnknownMember
 from groupsig.core.messages import Message
 from groupsig.core.randomness import Rng
 from groupsig.schemes.common.manager import Manager
+from groupsig.schemes.common.mechanism import Request
 from groupsig.schemes.common.member import Member
 from groupsig.schemes.common.public_key import PublicKey
-from groupsig.schemes.conformance import cheats, rules
-from groupsig.schemes.common.mechanism import Request
 from groupsig.schemes.common.roles import inner
+from groupsig.schemes.conformance import cheats, rules
 from groupsig.schemes.conformance.rules import AWKWARD, Rules, Trial, expect, refused
 
 M = b"a message"

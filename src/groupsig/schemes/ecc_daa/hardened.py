@@ -95,9 +95,8 @@ class Hardened(InStages, ByKeyOrUpdate):
 
     def setup(self, rng: Rng, *, issuer_name: bytes = b"issuer") -> tuple[GroupKey, IssuerKey]:
         gpk, isk = super().setup(rng, issuer_name=issuer_name)
-        return GroupKey(
-            self, gpk.P1, gpk.P2, gpk.KI, gpk.X, gpk.Y, self.prove_key(gpk, isk, rng)
-        ), isk
+        proof = self.prove_key(gpk, isk, rng)
+        return GroupKey(self, gpk.P1, gpk.P2, gpk.KI, gpk.X, gpk.Y, proof), isk
 
     @step("Prove Key", party="Issuer")
     def prove_key(self, gpk: paper.GroupKey, isk: IssuerKey, rng: Rng) -> KeyProof:

@@ -212,17 +212,8 @@ class Epid(IntelLayout):
 
     def check_key(self, gpk: GroupKey, key: MemberKey) -> None:
         """e(A, w + [x]g2) = e(g1 + [f]h1, g2), with x moved into G1."""
-        e, g1, g2, h1, w, A, x, f = (
-            Pairing(gpk),
-            self.P1,
-            self.P2,
-            gpk.h1,
-            gpk.w,
-            key.A,
-            key.x,
-            key.f,
-        )
-
+        e, g1, g2, h1, w = Pairing(gpk), self.P1, self.P2, gpk.h1, gpk.w
+        A, x, f = key.A, key.x, key.f
         abort_unless(key.gid == gpk.gid, "gid", "the key names another group")
         abort_unless(
             e((A, w), (x * A - g1 - f * h1, g2)).is_identity,
@@ -283,14 +274,8 @@ class Epid(IntelLayout):
         self, gpk: GroupKey, f: Zq, sigma: Signature, entry: ListedSignature, msg: bytes, rng: Rng
     ) -> NonRevokedProof:
         """K' is not [f]B'. 6 multiplications."""
-        q, g1, B, K, B_prime, K_prime = (
-            gpk.q,
-            self.P1,
-            sigma.B,
-            sigma.K,
-            entry.B_prime,
-            entry.K_prime,
-        )
+        q, g1, B, K = gpk.q, self.P1, sigma.B, sigma.K
+        B_prime, K_prime = entry.B_prime, entry.K_prime
 
         mu, r_mu, r_nu = (rng.scalar(name, q) for name in ("mu", "r_mu", "r_nu"))
         nu = -f * mu % q
@@ -357,14 +342,8 @@ class Epid(IntelLayout):
         proof: NonRevokedProof,
     ) -> None:
         """5 multiplications."""
-        q, g1, B, K, B_prime, K_prime = (
-            gpk.q,
-            self.P1,
-            sigma.B,
-            sigma.K,
-            entry.B_prime,
-            entry.K_prime,
-        )
+        q, g1, B, K = gpk.q, self.P1, sigma.B, sigma.K
+        B_prime, K_prime = entry.B_prime, entry.K_prime
         T, c, s_mu, s_nu = proof.T, proof.c, proof.s_mu, proof.s_nu
 
         require(not T.is_identity, "revoked-signature", "the signer made a listed one", Revoked)

@@ -7,16 +7,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
-from groupsig.algebra import Backend, backend_for
+from groupsig.algebra import Backend
 from groupsig.core.checks import require
 from groupsig.core.errors import DecodeError, InvalidSignature, ParameterError, Revoked
 from groupsig.core.randomness import Rng, source
 from groupsig.core.tracing import untraced
 from groupsig.kit import G1, Bytes, Count, Message, Wire, Zq, only_bytes, only_flag
-from groupsig.kit.parameters import choose
+from groupsig.schemes import registry
 from groupsig.schemes.common.arguments import Encoded, wire_form
 from groupsig.schemes.common.manager import Manager
-from groupsig.schemes.common.mechanism import SignatureMechanism
 from groupsig.schemes.common.member import Member
 from groupsig.schemes.common.public_key import PublicKey
 from groupsig.schemes.common.roles import inner
@@ -32,7 +31,6 @@ from groupsig.schemes.epid.paper import (
     Number,
     Signature,
 )
-from groupsig.schemes.epid.variants import VARIANTS
 
 
 def _listed_size(gpk: Any) -> Bytes:
@@ -81,11 +79,9 @@ def public_key(
         if len(data) < 2 or data[0] >> 4 or data[1] % 16 >= len(HASHES):
             raise DecodeError("the gid names no hash; if the key is older than that, give variant=")
         variant = HASHES[data[1] % 16]
-    kind = VARIANTS[HASHES.index(choose("epid variant", variant, HASHES))]
-    params = kind.parameter_sets[CURVE]
-    mechanism = SignatureMechanism(kind(params, backend_for(backend, params.curve)), HASHES)
+    mechanism = inner(registry.scheme("epid", CURVE, variant, backend))
     with untraced():
-        return PublicKey(GroupState.first(mechanism, mechanism.decode_key(data), demo=False))
+        return PublicKey(GroupState.first(mechanism, data, demo=False))
 
 
 def member(key: PublicKey, data: bytes, name: str = "") -> Member:

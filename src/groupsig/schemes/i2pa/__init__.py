@@ -6,7 +6,4 @@ from groupsig.schemes.i2pa.variants import Repaired
 
 __all__ = ["Parameters"]
 
-VARIANTS = (
-    Repaired,
-    I2pa,
-)
+VARIANTS = (Repaired, I2pa)

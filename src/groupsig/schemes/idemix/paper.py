@@ -7,7 +7,7 @@ they verify. Responses are plain integers, never reduced, except d̂.
 Lengths in bits, from `parameters`: ln the modulus, lm an attribute, lH a challenge, l0 the slack,
 le the prime e and le' its interval, lv the issuer's v'', and lr = ln + l0 a blinder. The mask of an
 l-bit secret has mask(l) = l + l0 + lH bits, and ok(s, l) says that 0 ≤ s < 2^(mask(l) + 1).
-`ipk.params` has those lengths, and `ipk.par` is the scheme. `rng.between(a, b)` draws from [a, b).
+`ipk.params` has those lengths, and `ipk.par` is the scheme. `rng.between` leaves out its top.
 Decoding a field of the form Zn checks that it is below N, and has no factor in common with N.
 The optional proof of a bound on a hidden attribute is in `inequality.py`.
 """
@@ -263,7 +263,9 @@ class Idemix(AnonymousCredential[Parameters]):
         abort_unless(P.ok(v_hat, P.lr), "U-range-v", "v̂ is out of range")
         # Departure: gabi does not bound m̂_0. The spare bit admits its mask, which is a bit longer.
         m0_fits = 0 <= m0_hat < 2 ** (P.mask(P.lm) + 2)
-        abort_unless(m0_fits, "U-range-m", "m̂_0 is out of range, so m_0 may be too")
+        abort_unless(
+            m0_fits, "U-range-m", "the response m̂_0 is out of range, so m_0 may be too long"
+        )
         U_hat = U**-c * S**v_hat * R0**m0_hat
         abort_unless(
             c == H_U(ipk, ctx, U, U_hat, n1),
@@ -373,10 +375,18 @@ class Idemix(AnonymousCredential[Parameters]):
             "the hidden attributes are not exactly the user's secret and those left undisclosed",
         )
         # Else e = 1 will do, and anyone can take a first root.
-        require(P.ok(e_hat, P.le_prime), "range-e", "ê is out of range, so e may be too")
+        require(
+            P.ok(e_hat, P.le_prime),
+            "range-e",
+            "the response ê is out of range, so e may be outside its interval",
+        )
         # Else (A/R_i, e, v) will do as a signature on m_i + e.
         for i in U_h:
-            require(P.ok(m_hat[i], P.lm), "range-m", f"m̂_{i} is out of range, so m_{i} may be too")
+            require(
+                P.ok(m_hat[i], P.lm),
+                "range-m",
+                f"the response m̂_{i} is out of range, so m_{i} may be too long",
+            )
 
         K = Z / (A_prime ** (2 ** (P.le - 1)) * ipk.R_to(m))
         Z_hat = product((K, -c), (A_prime, e_hat)) * S**v_hat * ipk.R_to(m_hat)

@@ -6,8 +6,4 @@ from groupsig.schemes.isshiki.variants import Compat, Morioka
 
 __all__ = ["Parameters"]
 
-VARIANTS = (
-    Revocable,
-    Morioka,
-    Compat,
-)
+VARIANTS = (Revocable, Morioka, Compat)

@@ -473,16 +473,15 @@ class Isshiki(GroupSignature[Parameters]):
         # 4. Hash.
         c = H_sign(gpk, E0, E1, E2, Acom, Bcom, pre.V0, pre.V1, pre.V2, pre.Vm, pre.Vr, msg)
 
-        # 5. Respond. The Java framework does not reduce τE, so τE/c is nearly ρE and anyone can
-        # open.
+        # 5. Respond. Departure: the Java framework does not reduce τE. There τE/c is nearly ρE, so
+        # that anyone can open.
         tau_x = c * key.x + pre.mu_x
         tau_s = c * pre.s + pre.mu_s
         tau_t = c * pre.t + pre.mu_t
         tau_e = c * key.e_prime + pre.mu_e
         tau_E = (c * pre.rho_E + pre.mu_E) % gpk.q
 
-        # 6. Departure: the paper sends these whatever their length, and then its verifier may
-        # refuse.
+        # 6. Departure: the paper sends these even if they are too long for its verifier.
         if tau_x >= 2 ** (P.lam + P.slack) or tau_e >= 2 ** (P.Ke_prime + P.slack):
             return None
         return Signature(gpk, E0, E1, E2, Acom, Bcom, c, tau_x, tau_s, tau_t, tau_e, tau_E)
@@ -545,8 +544,7 @@ class Isshiki(GroupSignature[Parameters]):
     @step("Open", party="Opener")
     def decrypt(self, y1: Zq, y2: Zq, sigma: Signature) -> EC:
         """The signer's h. Raises `InvalidSignature` if the two ciphertexts disagree."""
-        # Departure: σ has been verified. The Java framework decrypts any ciphertext that it is
-        # given.
+        # Departure: σ has been verified. The Java framework decrypts whatever it is given.
         S1 = sigma.E1 - y1 * sigma.E0
         S2 = sigma.E2 - y2 * sigma.E0
         require(

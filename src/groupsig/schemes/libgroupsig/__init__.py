@@ -26,7 +26,7 @@ def public_key(data: bytes, *, backend: str | Backend | None = None) -> PublicKe
         )
     mechanism = inner(registry.scheme(_SCHEMES[data[:1]], "bls12-381", "libgroupsig", backend))
     with untraced():
-        return PublicKey(GroupState.first(mechanism, mechanism.decode_key(data), demo=False))
+        return PublicKey(GroupState.first(mechanism, data, demo=False))
 
 
 def member(key: PublicKey, data: bytes, name: str = "") -> Member:

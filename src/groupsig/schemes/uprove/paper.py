@@ -358,12 +358,8 @@ class UProve(AnonymousCredential[Parameters]):
         prover_information: bytes = b"",
     ) -> tuple[SecondMessage, Blinding]:
         """Blind everything that the issuer has seen. n + 8 powers, or n + 7 in the profile."""
-        g, q, g0, PI = (
-            ipk.group.g,
-            ipk.q,
-            ipk.g0,
-            only_bytes("prover_information", prover_information),
-        )
+        g, q, g0 = ipk.group.g, ipk.q, ipk.g0
+        PI = only_bytes("prover_information", prover_information)
         sigma_z, sigma_a, sigma_b = offer.sigma_z, offer.sigma_a, offer.sigma_b
 
         gamma = self.gamma(ipk, A, offer.TI, offer.h_d)
@@ -378,9 +374,8 @@ class UProve(AnonymousCredential[Parameters]):
         sigma_c = (sigma_c_prime + beta1) % q
 
         primed = (sigma_z_prime, sigma_a_prime, sigma_b_prime, sigma_c_prime)
-        return SecondMessage(ipk, sigma_c), Blinding(
-            alpha, beta2, h, offer.TI, PI, offer.h_d, *primed
-        )
+        kept = Blinding(alpha, beta2, h, offer.TI, PI, offer.h_d, *primed)
+        return SecondMessage(ipk, sigma_c), kept
 
     request = steps(all_octets, second)
 

@@ -3,7 +3,4 @@
 from groupsig.schemes.xsgs.revocation import Revocable
 from groupsig.schemes.xsgs.variants import Cooperative
 
-VARIANTS = (
-    Revocable,
-    Cooperative,
-)
+VARIANTS = (Revocable, Cooperative)

@@ -4,24 +4,22 @@
 `transport`, `codes` and `commands` talk to a real TPM.
 """
 
-from groupsig.algebra import Backend, backend_for
+from groupsig.algebra import Backend
 from groupsig.core.tracing import untraced
+from groupsig.schemes import registry
 from groupsig.schemes.common.arguments import wire_form
-from groupsig.schemes.common.mechanism import SignatureMechanism
 from groupsig.schemes.common.public_key import PublicKey
+from groupsig.schemes.common.roles import inner
 from groupsig.schemes.common.state import GroupState
 from groupsig.schemes.ecc_daa.tpm2.commands import CURVE, Tpm
-from groupsig.schemes.ecc_daa.tpm2.protocol import Tpm2
 
 __all__ = ["Tpm", "public_key"]
 
 
 def public_key(data: bytes, *, backend: str | Backend | None = None) -> PublicKey:
     """A verifier's key from the 354 bytes that xaptum/ecdaa writes. `bytes(key.gpk)` gives them."""
-    params = Tpm2.parameter_sets[CURVE]
-    scheme = Tpm2(params, backend_for(backend, *params.groups_needed))
-    mechanism = SignatureMechanism(scheme, [scheme.variant])
+    mechanism = inner(registry.scheme("ecc-daa", CURVE, "tpm2", backend))
     with untraced():
-        gpk = mechanism.decode_key(wire_form("an issuer's public key", data))
-        scheme.check_key(gpk)
-        return PublicKey(GroupState.first(mechanism, gpk, demo=False))
+        group = GroupState.first(mechanism, wire_form("an issuer's public key", data), demo=False)
+        mechanism.scheme.check_key(group.gpk)
+    return PublicKey(group)

@@ -1,9 +1,15 @@
-"""Where each field lies in a message's bytes, read off the message's layout."""
+"""Where each field lies in a message's bytes, and what a forger might put in its place.
+
+The conformance suite and the test vectors both alter messages in this way.
+"""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from groupsig.algebra import Element, Residue
 from groupsig.core.encoding import Codec, write
+from groupsig.core.errors import DecodeError
 from groupsig.core.messages import Maybe, Message, Repeated
 
 
@@ -28,6 +34,22 @@ def fields(message: object, data: bytes) -> list[Field]:
     if not isinstance(message, Message) or not data.endswith(own := bytes(message)):
         return []
     return list(_of_message("", message, len(data) - len(own)))
+
+
+def others(value: Any) -> Iterator[tuple[str, str, Any]]:
+    """Other values of the same kind: a word, a phrase, and the value. Vectors rest on the order."""
+    if isinstance(value, Element):
+        yield "doubled", "combined with itself", value.group.product((value, 2))
+        yield "identity", "replaced by the identity", value.group.identity
+        if isinstance(value, Residue):
+            with suppress(DecodeError):
+                yield "negated", "negated", value.group.element(value.group.n - int(value))
+    elif isinstance(value, bool):
+        yield "flipped", "flipped", not value
+    elif isinstance(value, int):
+        yield "plus-one", "increased by 1", value + 1
+    elif isinstance(value, bytes) and value:
+        yield "flipped", "changed in its last bit", value[:-1] + bytes([value[-1] ^ 1])
 
 
 def _of_message(prefix: str, message: Message, offset: int) -> Iterator[Field]:
