@@ -68,8 +68,7 @@ def samples(milliseconds: Sequence[float]) -> Picture:
     with chart(2.8) as (figure, (axes,)):
         axes.plot(range(1, len(milliseconds) + 1), milliseconds, ".", color=GREY, label="one run")
         for summary, colour, style in ((mean, ORANGE, "--"), (median, BLUE, "-")):
-            value = summary(milliseconds)
-            axes.axhline(value, color=colour, ls=style, label=f"{summary.__name__}: {value:.3g} ms")
+            axes.axhline(summary(milliseconds), color=colour, ls=style, label=summary.__name__)
         axes.set(xlabel="run", ylabel="time (ms)", title="Measured on this machine")
         axes.set(yscale="log", ylim=(min(milliseconds) / 1.5, max(milliseconds) * 1.5))
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
