@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -114,8 +115,35 @@ def test_a_manifest_without_digests_vouches_for_no_file(tmp_path):
     assert copies(tmp_path) == {"index.html.bak": b"perhaps edited"}
 
 
+@pytest.mark.parametrize("failure", [None, KeyboardInterrupt])
+def test_at_no_moment_does_the_folder_mix_two_reports(tmp_path, monkeypatch, failure):
+    old, new = OLD | {"timings.csv": b"first"}, NEW | {"timings.csv": b"second"}
+    folder.replace(tmp_path, old)
+    seen = []
+
+    def watched(real):
+        def call(*args, **options):
+            real(*args, **options)
+            seen.append({k: data for k, data in snapshot(tmp_path).items() if k in old | new})
+            if failure and seen[-1] == new and seen.count(new) == 1:
+                raise failure
+
+        return call
+
+    for method in ("replace", "unlink"):
+        monkeypatch.setattr(Path, method, watched(getattr(Path, method)))
+    with pytest.raises(failure) if failure else nullcontext():
+        folder.replace(tmp_path, new)
+    assert new in seen
+    assert seen[-1] == (old if failure else new)
+    for found in seen:
+        assert found.items() <= old.items() or found.items() <= new.items()
+        assert "timings.csv" in found
+        assert "index.html" not in found or found in (old, new)
+
+
 @pytest.mark.parametrize("rename", range(1, 7))
-def test_after_a_kill_every_file_is_whole_and_the_next_run_tidies_up(tmp_path, rename):
+def test_after_a_kill_the_next_run_tidies_up(tmp_path, rename):
     old, new = OLD | {"timings.csv": b"first"}, NEW | {"timings.csv": b"second"}
     folder.replace(tmp_path, old)
     program = f"""
@@ -126,8 +154,8 @@ sys.addaudithook(lambda event, _: event == "os.rename" and next(calls) == {renam
 folder.replace(pathlib.Path(sys.argv[1]), {new})
 """
     assert subprocess.run([sys.executable, "-c", program, tmp_path]).returncode == 9
-    found = snapshot(tmp_path)
-    assert all(found[name] in (old[name], new[name]) for name in old.keys() & new.keys())
+    found = {name: data for name, data in snapshot(tmp_path).items() if name in old | new}
+    assert found.items() <= old.items() or found.items() <= new.items()
 
     folder.replace(tmp_path, new)
     found = {name: data for name, data in snapshot(tmp_path).items() if data}

@@ -86,8 +86,10 @@ def _exchange(
 ) -> dict[str, Path]:
     """Write everything aside first, so that only renames remain, and those can be undone.
 
-    A kill allows no undoing. So each rename puts a whole file over its old self, and until the last
-    one the manifest owns both reports' files, which lets the next run finish the job.
+    A kill allows no undoing, so the folder never holds files of both reports: all the earlier ones
+    leave before a new one comes. The page is the first to leave and the last to come, so it stands
+    only beside a whole report. The samples change places in between, and are never absent. Until
+    the end the manifest owns both reports' files, which lets the next run finish the job.
     """
     later = {name: {files.digest(data)} for name, data in contents.items()}
     both = {
@@ -96,7 +98,8 @@ def _exchange(
     order = sorted(both, key=lambda name: (name != SAMPLES, name == PAGE))
     steps = [
         (MANIFEST, files.manifest(both)),
-        *((name, contents.get(name)) for name in order),
+        *((name, None) for name in reversed(order) if name in earlier and name != SAMPLES),
+        *((name, contents.get(name)) for name in order if name in contents or name == SAMPLES),
         (MANIFEST, files.manifest(later)),
     ]
     staging = folder / _STAGING
