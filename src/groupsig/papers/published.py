@@ -17,6 +17,10 @@ def prose(paper: str) -> pd.DataFrame:
     return read(paper, "prose").astype({"value": float}).set_index("name")
 
 
+def value(paper: str, name: str) -> float:
+    return float(prose(paper)["value"][name])
+
+
 def bounds(paper: str, figure: object) -> dict[str, float]:
     """What the text says of one figure: each bound, by its statement."""
     own = prose(paper)

@@ -1,19 +1,21 @@
 """Morioka et al., "Architecture Optimization of a Group Signature Circuit"."""
 
 from groupsig.papers.morioka.claims import claims
-from groupsig.papers.morioka.montgomery import montgomery_product
-from groupsig.papers.morioka.plan import NAME, rounds
-from groupsig.papers.morioka.results import (
+from groupsig.papers.morioka.figures import (
     against_software,
-    counts,
-    designs,
-    exponents,
     figure_6,
     figure_7,
     figure_8,
     figure_9,
     gantt,
     speed_against_gates,
+)
+from groupsig.papers.morioka.montgomery import montgomery_product
+from groupsig.papers.morioka.plan import NAME, rounds
+from groupsig.papers.morioka.results import (
+    counts,
+    designs,
+    exponents,
     table_1,
     table_2,
     table_3,

@@ -1,5 +1,7 @@
 """Claims M1 to M8. They rest on the paper's tables, the circuit model and a trace, and no time."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -22,14 +24,12 @@ _NO_EFFECT = 0.02  # a gain below this would not show on the paper's plots
 _ROUNDING = 0.06  # what "350K", "9 KB" or "about 50K" may be off by
 _POWER = "MOD / modular exp."
 
+_prose = partial(published.value, NAME)
+
 
 def claims(timings: pd.DataFrame | None = None) -> list[Claim]:
     """A verdict on each claim. Timings only add a remark to M8."""
     return [_m1(), _m2(), _m3(), _m4(), _m5(), _m6(), _m7(), _m8(timings)]
-
-
-def _prose(name: str) -> float:
-    return float(published.prose(NAME)["value"][name])
 
 
 def _m1() -> Claim:
