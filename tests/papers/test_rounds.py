@@ -91,34 +91,35 @@ def test_deciding_series_get_more_turns_until_the_answer_is_clear(seconds, enoug
         return timings.summary(rows).set_index("operation")["n"].to_dict()
 
     tasks = [task("a", AS_PAPER), task("b", AS_PAPER), task("c", "tuned")]
+    apart, options = [task("d", AS_PAPER)], {"runs": 2, "traced_runs": 0}
     rows = measured(
         "x",
-        [Round({"all": lambda: tasks}, {"runs": 2, "traced_runs": 0})],
+        [Round({"all": lambda: tasks}, options), Round({"d": lambda: apart}, options, ["X2"])],
         progress=False,
-        unsettled=lambda rows: counts(rows)["a"] < enough,
+        unsettled=lambda rows: {"X1"} if counts(rows)["a"] < enough else set(),
         seconds=seconds,
     )
-    assert counts(rows) == {"a": n, "b": n, "c": 2}
+    assert counts(rows) == {"a": n, "b": n, "c": 2, "d": 2}
     assert list(rows.query("metric == 'time' and operation == 'b'")["run"]) == [*range(1, n + 1)]
 
 
 def test_a_claim_that_never_clears_stops_at_the_budget():
     task = bench.Task(operation="a", purpose=AS_PAPER, prepare=int, call=abs, check=int.__eq__)
     one = Round({"all": lambda: [task]}, {"runs": 2})
-    rows = measured("x", [one], progress=False, unsettled=lambda _: True, seconds=1e-9)
+    rows = measured("x", [one], progress=False, unsettled=lambda _: {"X1"}, seconds=1e-9)
     assert timings.summary(rows)["n"].tolist() == [5]
 
 
 @pytest.mark.parametrize(("backend", "purpose"), [("llvm", AS_PAPER), ("gmpy2", "interpreted")])
 @pytest.mark.parametrize("name", ["potzmader", "chen-page-smart", "sene", "ometov"])
 def test_only_compiled_curves_count_as_the_papers(name, backend, purpose):
-    cases, _ = PAPERS[name].cases(quick=True, backend=backend)[0]
+    cases = PAPERS[name].cases(quick=True, backend=backend)[0].cases
     title = next(title for title in cases if re.match("ECC-DAA|U-Prove|pbc-a", title))
     assert {task.purpose for task in cases[title]()} == {purpose}
 
 
 def test_after_a_failed_self_test_no_series_passes_for_compiled(monkeypatch):
-    cases, _ = PAPERS["ometov"].cases(quick=True)[0]
+    cases = PAPERS["ometov"].cases(quick=True)[0].cases
     monkeypatch.setitem(algebra.backends.failures, "llvm", "its self-test failed")
     tasks = set_up({title: make for title, make in cases.items() if "pbc-a" in title}, {})
     assert {(task.implementation, task.purpose) for task in tasks} == {

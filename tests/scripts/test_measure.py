@@ -78,7 +78,7 @@ def test_every_paper_has_a_plan_that_needs_nothing_installed(script):
     code = (
         "import runpy, sys\n"
         "for name, plan in runpy.run_path(sys.argv[1])['plans']().items():\n"
-        "    print(name, sum(len(cases) for cases, _ in plan()))"
+        "    print(name, sum(len(one.cases) for one in plan()))"
     )
     done = python("-c", code, script)
     cases = dict(line.split() for line in done.stdout.splitlines())

@@ -16,7 +16,7 @@ from groupsig.core.errors import ParameterError
 from groupsig.papers import published, rounds
 from groupsig.report.content import Claim, Section, Table
 from groupsig.report.figure import Figure
-from groupsig.report.series import as_series, has_purpose, paper_of
+from groupsig.report.series import as_series, has_purpose, of_paper
 
 _NAME = re.compile(r"[A-Za-z0-9][\w-]{0,79}", re.ASCII)  # it names a folder, or files in one
 _RUNS = (20, 3)  # by default, and when quick
@@ -85,8 +85,8 @@ class Paper:
             self.name, planned, progress=progress, unsettled=self._unsettled, seconds=seconds
         )
 
-    def _unsettled(self, rows: pd.DataFrame) -> bool:
-        return any(claim.unsettled for claim in replace(self, results=()).section(rows).claims)
+    def _unsettled(self, rows: pd.DataFrame) -> set[str]:
+        return {c.id for c in replace(self, results=()).section(rows).claims if c.unsettled}
 
     def section(
         self, rows: pd.DataFrame, timings: pd.DataFrame | None = None, **settings: Any
@@ -95,7 +95,7 @@ class Paper:
         timings = as_series(rows) if timings is None else timings
         given = {**settings, "rows": rows, "timings": timings}
         given["timings"] = (
-            _called(self.summary, given) if self.summary else _its_own(timings, self.name)
+            _called(self.summary, given) if self.summary else of_paper(timings, self.name)
         )
         judged = (_called(make, given) for make in self.claims)
         claims = [one for made in judged for one in (made if isinstance(made, list) else [made])]
@@ -106,18 +106,22 @@ class Paper:
                     f"one of the {part} of the paper {self.name} returned a {type(wrong).__name__}"
                 )
         _check_names("a table or figure", [item.name for item in items])
-        prose = self.method, self.departures, self.unrecovered
-        template = published.template(self.name)
-        section = Section(self.name, self.title, self.citation, claims, items, *prose, template)
         figures = [item.name for item in items if isinstance(item, Figure)]
         if self.picture and self.results and self.picture not in figures:
             raise ParameterError(f"picture= of the paper {self.name} names none of its figures")
-        chief = [claim.claim for claim in sorted(claims, key=lambda claim: not claim.main)]
-        return replace(
-            section,
-            question=self.question,
-            conclusion=self.conclusion or next(iter(chief), ""),
-            picture=self.picture or next(iter(figures), ""),
+        return Section(
+            self.name,
+            self.title,
+            self.citation,
+            claims,
+            items,
+            self.method,
+            self.departures,
+            self.unrecovered,
+            published.template(self.name),
+            self.question,
+            self.conclusion,
+            self.picture or next(iter(figures), ""),
         )
 
 
@@ -126,16 +130,12 @@ def for_paper(table: pd.DataFrame, paper: str) -> pd.DataFrame:
 
     A stored repeat in another library is left out too: it is on a curve that no paper has.
     """
-    found = _its_own(as_series(table), paper)
+    found = of_paper(as_series(table), paper)
     return found[~is_native(found)]
 
 
 def is_native(found: pd.DataFrame) -> "pd.Series[bool]":
     return has_purpose(found, rounds.NATIVE)
-
-
-def _its_own(found: pd.DataFrame, paper: str) -> pd.DataFrame:
-    return found[paper_of(found).fillna(paper) == paper]
 
 
 def _called(make: Callable[..., Any], given: Mapping[str, Any]) -> Any:

@@ -7,7 +7,7 @@ must need the standard library alone.
 import re
 import time
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -53,6 +53,8 @@ class Round(NamedTuple):
 
     cases: Cases
     options: Mapping[str, Any]
+    claims: Collection[str] | None = None
+    """The claims that rest on it, if not all: only for those does it get more turns."""
 
 
 def as_paper(arithmetic: algebra.Backend) -> str:
@@ -89,29 +91,29 @@ def measured(
     rounds: Iterable[Round],
     *,
     progress: bool,
-    unsettled: Callable[["pd.DataFrame"], bool] = lambda _: False,
+    unsettled: Callable[["pd.DataFrame"], set[str]] = lambda _: set(),
     seconds: float = 0,
 ) -> "pd.DataFrame":
     """Measure every case that can run here, and return every row. The others get a warning.
 
-    While the rows are `unsettled`, the deciding series get more turns, for so many CPU `seconds`.
+    While the rows leave claims `unsettled`, their rounds get more turns, for so many CPU `seconds`.
     """
     skipped = dict[str, str]()
     with samples.kept() as taken:
         done = []
-        for cases, options in rounds:
-            tasks = set_up(cases, skipped)
-            done.append((tasks, options, take(paper, tasks, options, taken, progress=progress)))
-        turns = _FIRST_EXTRA if seconds else 0
-        while turns > 1 and unsettled(timings.frame(row for *_, rows in done for row in rows)):
+        for one in rounds:
+            tasks = set_up(one.cases, skipped)
+            done.append((tasks, one, take(paper, tasks, one.options, taken, progress=progress)))
+        turns, deadline = _FIRST_EXTRA if seconds else 0, None
+        while turns > 1 and (ids := unsettled(timings.frame(r for *_, own in done for r in own))):
             start = time.process_time()
-            for tasks, options, rows in done:
-                rows += _more_turns(paper, tasks, options, turns, rows, taken)
-            spent = max(time.process_time() - start, 0.01)
-            seconds -= spent
-            turns = min(
-                3 * turns, int(turns * seconds / spent), _MOST_EXTRA * (turns < _MOST_EXTRA)
-            )
+            deadline = deadline or start + seconds  # judging again counts too
+            for tasks, one, rows in done:
+                if one.claims is None or not ids.isdisjoint(one.claims):
+                    rows += _more_turns(paper, tasks, one.options, turns, rows, taken)
+            end = time.process_time()
+            affordable = int(turns * (deadline - end) / max(end - start, 0.01))
+            turns = min(3 * turns, affordable, _MOST_EXTRA * (turns < _MOST_EXTRA))
         rows = [row for *_, own in done for row in own]
         if skipped:
             note = _left_out(skipped)

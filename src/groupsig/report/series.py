@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -14,6 +14,11 @@ from groupsig.timings.schema import IDENTITY, TYPED_IN
 PROVENANCE = [*IDENTITY, "source"]
 FIGURES = ["stat", "value", "deviation", "low", "high", "unit", "n", "status"]
 
+_UNITS: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "time": ("ms", lambda seconds: 1000 * seconds),
+    "memory": ("MB", lambda size: size / 1e6),
+}
+
 FOR_A_PAPER = "groupsig reproduce "  # begins the source of what `papers.rounds` measures
 _FOR_A_PAPER = rf"(?:^|: ){FOR_A_PAPER}([\w-]+)"
 
@@ -24,25 +29,10 @@ def series(*rows: pd.DataFrame, aliases: Aliases = None) -> pd.DataFrame:
     `value` is the mean if there is one, else the median, and `stat` says which. With neither,
     `low` and `high` hold whatever bounds the mean. `series` is the label for a legend, and
     `purpose` says what a paper measured it for. `error` is half the 95% margin of the mean.
+    `samples` has those of a series that a paper measured in turns, in order.
     """
-    every = pd.concat(rows, ignore_index=True)
-    found = timings.match(timings.summary(every, margins=True), aliases)
-    has_mean, has_median = found["mean_s"].notna(), found["median_s"].notna()
-    bounded = ~has_mean & ~has_median
-    stat = pd.Series("mean", index=found.index, dtype=object)
-    found = found.assign(
-        series=labels(found),
-        stat=stat.mask(found["mean_from"] == "reported", "reported").mask(
-            ~has_mean & has_median, "median"
-        ),
-        value=1000 * found["mean_s"].fillna(found["median_s"]),
-        deviation=1000 * found["stddev_s"].where(has_mean),
-        low=1000 * found["low_s"].fillna(found["min_s"]).where(bounded),
-        high=1000 * found["high_s"].fillna(found["max_s"]).where(bounded),
-        unit="ms",
-        error=1000 * found["margin_s"] / 2,
-        samples=samples_of(found, every, "time", 1000),
-    )
+    found = timings.match(figures_of(pd.concat(rows, ignore_index=True), "time"), aliases)
+    found = found.assign(series=labels(found))
     names = ["canonical_scheme", "canonical_params", "canonical_operation"]
     found = found[
         ["series", "origin", *names, *FIGURES, *PROVENANCE, "note", "purpose", "error", "samples"]
@@ -50,16 +40,43 @@ def series(*rows: pd.DataFrame, aliases: Aliases = None) -> pd.DataFrame:
     return found.sort_values("origin", key=lambda origin: origin != "measured", kind="stable")
 
 
-def samples_of(
-    found: pd.DataFrame, rows: pd.DataFrame, metric: str, scale: float
-) -> "pd.Series[Any]":
-    """For each series that a paper measured in turns, its samples in order. For any other, ()."""
-    own = rows[(rows["metric"] == metric) & (rows["stat"] == "sample") & paper_of(rows).notna()]
+def figures_of(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """The summary of "time" in ms or of "memory" in MB, with the figures that `series` describes.
+
+    It also keeps each series' `min` and `max`.
+    """
+    unit, scaled = _UNITS[metric]
+    found = timings.summary(rows, metric=metric, margins=True)
+    found = found.rename(columns=lambda name: name.removesuffix("_s"))
+    has_mean, value = found["mean"].notna(), found["mean"].fillna(found["median"])
+    stat = pd.Series("mean", index=found.index, dtype=object)
+    stat = stat.mask(found["mean_from"] == "reported", "reported")
+    amounts = {
+        "value": value,
+        "deviation": found["stddev"].where(has_mean),
+        "low": found["low"].fillna(found["min"]).where(value.isna()),
+        "high": found["high"].fillna(found["max"]).where(value.isna()),
+        "min": found["min"],
+        "max": found["max"],
+        "error": found["margin"] / 2,
+    }
+    in_turns = samples_of(found, rows[paper_of(rows).notna()], metric)
+    return found.assign(
+        **{name: scaled(column) for name, column in amounts.items()},
+        stat=stat.mask(~has_mean & value.notna(), "median"),
+        unit=unit,
+        samples=pd.Series([tuple(map(scaled, own)) for own in in_turns], found.index, object),
+    )
+
+
+def samples_of(found: pd.DataFrame, rows: pd.DataFrame, metric: str) -> list[list[float]]:
+    """For each series in `found`, its samples among `rows`, in order."""
+    own = rows[(rows["metric"] == metric) & (rows["stat"] == "sample") & (rows["status"] == "ok")]
     own = own.dropna(subset="value").sort_values("run", kind="stable")
     taken: dict[tuple[str, ...], list[float]] = defaultdict(list)
     for name, value in zip(_names(own), own["value"], strict=True):
-        taken[name].append(scale * value)
-    return pd.Series([tuple(taken[name]) for name in _names(found)], found.index, dtype=object)
+        taken[name].append(value)
+    return [taken[name] for name in _names(found)]
 
 
 def _names(rows: pd.DataFrame) -> Iterator[tuple[str, ...]]:
@@ -74,6 +91,11 @@ def as_series(table: pd.DataFrame) -> pd.DataFrame:
 def paper_of(found: pd.DataFrame) -> "pd.Series[str]":
     """The paper that each row was measured for, here or on another device."""
     return found["source"].astype(object).str.extract(_FOR_A_PAPER, expand=False)
+
+
+def of_paper(found: pd.DataFrame, paper: str) -> pd.DataFrame:
+    """Without what was measured for other papers."""
+    return found[paper_of(found).fillna(paper) == paper]
 
 
 def file_of(source: str) -> str:

@@ -82,7 +82,9 @@ def _verified(scheme: str, basename: str, entries: int) -> Trace:
     key = demo_groups.group(scheme, PARAMS[scheme]).manager.public_key
     signature, revoked = _signed(scheme, basename)[1], rogue_list(scheme, entries)
     with trace() as record:
-        key.verify(_MESSAGE, signature, basename=BASENAMES[basename], revoked=revoked)
+        key.verify(
+            _MESSAGE, signature, basename=BASENAMES[basename], revoked=revoked, rng=seeded(3)
+        )
     return record
 
 
@@ -115,7 +117,7 @@ def rounds(
     if not find_spec("cryptography"):  # joining a TPM needs it, so a bare board runs without one
         subjects.append(("ecc-daa", "one-party"))
 
-    stepwise, whole = Cases(), Cases()
+    stepwise, lists, checks = Cases(), Cases(), Cases()
     for scheme, variant in subjects:
         title = ", ".join(filter(None, (SCHEMES[scheme], variant)))
         own = _Series(scheme, PARAMS[scheme], variant, plain, as_paper(plain))
@@ -123,14 +125,13 @@ def rounds(
         stepwise[f"{title} on {label(plain, AS_PAPER)}"] = own.protocols
         if not quick:  # its tables take longer to build than a quick run's samples
             stepwise[f"{title} on {fastest.name}, {TUNED}"] = fast.protocols
-        whole[f"{title}, rogue lists"] = partial(own.rogue_lists, quick)
+        lists[f"{title}, rogue lists"] = partial(own.rogue_lists, quick)
         if scheme == "ecc-daa":
-            whole[f"{title}, credential checks"] = own.credential_checks
+            checks[f"{title}, credential checks"] = own.credential_checks
     # Only the traced runs give the steps' times, so the others are kept to the least.
-    return [
-        Round(stepwise, {"runs": 1, "warmup": 1, "traced_runs": runs, "check_every": runs}),
-        Round(whole, {"runs": runs, **SAMPLES_ONLY}),
-    ]
+    by_step = {"runs": 1, "warmup": 1, "traced_runs": runs, "check_every": runs}
+    whole = {"runs": runs, **SAMPLES_ONLY}
+    return [Round(stepwise, by_step, ["D1"]), Round(lists, whole, []), Round(checks, whole, ["D2"])]
 
 
 class _Series(NamedTuple):

@@ -81,7 +81,8 @@ PAPER = Paper(
         f"The series “{TUNED}” is groupsig's default, with its tables built beforehand.",
         "All cases are timed in turns, after a warm-up call, with a new message each time and no "
         "revocation. The last signature of each series is verified, as is that of the warm-up.",
-        "With --quick there are few samples, and memory is not measured at 2048 bits.",
+        "With --quick there are few samples and no tuned series, and memory is not measured at "
+        "2048 bits.",
         "ECC-DAA runs as one party, without a TPM. It and Canard et al. sign under a constant "
         "linking base, as the paper's full precomputation does.",
         "Table 5's eight schemes are timed in a round of their own, on one backend, with its "

@@ -71,9 +71,11 @@ def rounds(
     """The five cases, the primitives of P8 and P9, Table 5's schemes, and peak memory."""
     plain = double_and_add(backend)
     samples = _RUNS.get(plain.name, _USUAL_RUNS)[quick]
+    # The tuned series' tables take longer to build than a quick run's samples.
+    every = [(plain, as_paper(plain)), *([] if quick else [(tuned(backend), TUNED)])]
     cases: Cases = {
         f"{case.label} on {label(*series)}": partial(_tasks, case, *series, runs=samples)
-        for series in ((plain, as_paper(plain)), (tuned(backend), TUNED))
+        for series in every
         for case in CASES
     }
     cases[f"single curve operations on {plain.name}"] = partial(_primitive_tasks, plain, samples)

@@ -3,9 +3,11 @@
 Each takes timing rows, or the `summary` of them. Counts are the same on every machine.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from statistics import fmean
 
 import pandas as pd
 
@@ -23,7 +25,7 @@ from groupsig.core.randomness import seeded
 from groupsig.core.tracing import trace
 from groupsig.papers import words
 from groupsig.papers.paper import is_native
-from groupsig.papers.rounds import TUNED, double_and_add, source_of
+from groupsig.papers.rounds import TUNED, double_and_add
 from groupsig.papers.sene.plan import (
     CASES,
     COUNTS,
@@ -40,8 +42,10 @@ from groupsig.report.content import Table
 from groupsig.report.series import (
     FIGURES,
     PROVENANCE,
+    figures_of,
     has_purpose,
     labels,
+    of_paper,
     samples_of,
     whole_operations,
 )
@@ -49,7 +53,6 @@ from groupsig.timings.matching import Aliases, attribute_count
 
 _LABELS = ["scheme", "params", "operation"]
 _CANONICAL = ["canonical_scheme", "canonical_params", "canonical_operation"]
-_QUANTITIES = {"time": ("ms", 1e-3), "memory": ("MB", 1e6)}
 
 
 def summary(*rows: pd.DataFrame, aliases: Aliases = None) -> pd.DataFrame:
@@ -67,13 +70,11 @@ def summary(*rows: pd.DataFrame, aliases: Aliases = None) -> pd.DataFrame:
         raise ParameterError(
             "papers.series leaves out memory and single samples; pass the timing rows themselves"
         )
-    source = every["source"].astype(object).fillna("")
-    foreign = source.str.startswith(source_of("")) & (source != source_of(NAME))
-    every = every[~foreign]
+    every = of_paper(every, NAME)
     names = every if "matched" in every and aliases is None else timings.match(every, aliases)
     names = names[[*_LABELS, *_CANONICAL]].astype(object).drop_duplicates(_LABELS)
 
-    parts = [_statistics(every, metric) for metric in _QUANTITIES]
+    parts = [_statistics(every, metric) for metric in ("time", "memory")]
     found = pd.concat(parts, ignore_index=True).merge(names, on=_LABELS, how="left")
     found = found.sort_values("origin", key=lambda origin: origin != "measured", kind="stable")
     counts = [attribute_count(" ; ".join(texts)) for texts in found[_LABELS].fillna("").to_numpy()]
@@ -92,47 +93,27 @@ def summary(*rows: pd.DataFrame, aliases: Aliases = None) -> pd.DataFrame:
     unusual &= found["group"].notna() & ~has_purpose(found, TODAY, TUNED)
     found["series"] = found["series"].mask(unusual, found["series"] + " (" + size.fillna("") + ")")
     columns = ["metric", "series", "group", "attributes", "origin", *_CANONICAL, *FIGURES, "share"]
-    return found[[*columns, "error", "samples", *PROVENANCE, "note", "purpose"]].reset_index(
-        drop=True
-    )
+    columns += ["error", "samples", *PROVENANCE, "note", "purpose"]
+    return found[columns].reset_index(drop=True)
 
 
 def _statistics(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
-    unit, size = _QUANTITIES[metric]
-    found = timings.summary(rows, metric=metric, margins=True).rename(
-        columns=lambda c: c.removesuffix("_s")
-    )
-    mean, median = found["mean"], found["median"]
-    value = mean.fillna(median)
-    stat = pd.Series("mean", index=found.index, dtype=object)
-    stat = stat.mask(found["mean_from"] == "reported", "reported")
-    found = found.assign(
+    """The paper shows the extremes in place of a deviation."""
+    found = figures_of(rows, metric).astype(dict.fromkeys(PROVENANCE, object))
+    return found.assign(
         metric=metric,
-        stat=stat.mask(mean.isna() & median.notna(), "median"),
-        value=value / size,
-        deviation=float("nan"),  # the paper shows the extremes instead
-        error=found["margin"] / 2 / size,
-        samples=samples_of(found, rows, metric, 1 / size),
-        low=found["min"].fillna(found["low"].where(value.isna())) / size,
-        high=found["max"].fillna(found["high"].where(value.isna())) / size,
-        unit=unit,
-    ).astype(dict.fromkeys(PROVENANCE, object))
-
-    samples = rows.query("metric == @metric and stat == 'sample' and status == 'ok'")
-    samples = samples.dropna(subset="value")
-    runs = samples["value"].groupby([_names(samples)[column] for column in PROVENANCE])
-    shares = {name: _share(values) for name, values in runs}
-    share = [shares.get(tuple(name)) for name in _names(found).to_numpy()]
-    return found.assign(share=pd.Series(share, index=found.index, dtype=float))
+        deviation=math.nan,
+        low=found["min"].fillna(found["low"]),
+        high=found["max"].fillna(found["high"]),
+        share=pd.Series(map(_share, samples_of(found, rows, metric)), found.index, float),
+    )
 
 
-def _names(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[PROVENANCE].astype(object).fillna("")
-
-
-def _share(values: "pd.Series[float]") -> float | None:
-    mean = min(values.mean(), values.max())  # rounding can put it just above equal samples
-    return 100 * (values >= mean).mean() if len(values) > 1 else None
+def _share(values: list[float]) -> float:
+    if len(values) < 2:
+        return math.nan
+    mean = min(fmean(values), max(values))  # rounding can put it just above equal samples
+    return 100 * fmean(value >= mean for value in values)
 
 
 def times(found: pd.DataFrame, *operations: str) -> pd.DataFrame:
