@@ -253,3 +253,22 @@ def test_each_steps_operations_have_a_table():
     frame = paper.step_operations().frame.query("Protocol == 'Sign'").set_index(["Scheme", "Step"])
     assert frame.at[("ECC-DAA", "TPM Sign"), "Operations"] == "3 G1 mul, 1 hash"
     assert frame.at[("RSA-DAA", "1.b"), "Operations"] == "modexp (1632): 208"
+
+
+def test_a_traced_verification_is_the_same_every_time():
+    """The batch draws exponents, whose lengths enter the count of word multiplications."""
+    runs = (plan._verified.__wrapped__("ecc-daa", plan.GIVEN, 0) for _ in range(8))
+    assert len({tuple(operation.bits for operation in run.operations) for run in runs}) == 1
+
+
+@pytest.mark.parametrize(("whole", "expected"), [([9.0], 3), ([8.0, 10.0], 9)])
+def test_a_single_run_of_the_whole_gives_way_to_the_sum_of_the_parties(whole, expected):
+    row = Row("PC", None, "ecc-daa", "bn-cps", "sign")._replace(stat="sample", origin="imported")
+    times = {"TPM": [1.0, 1.0], "Host": [2.0, 2.0], None: whole}
+    rows = timings.frame(
+        row._replace(party=party, value=ms / 1000, run=run, source="pc.csv")
+        for party, own in times.items()
+        for run, ms in enumerate(own, 1)
+    )
+    totals = paper.totals(rows).frame.query("Series == 'PC'").set_index("Party")["ECC-DAA (ms)"]
+    assert totals["All parties, sign"] == pytest.approx(expected)

@@ -167,3 +167,15 @@ def test_the_papers_own_time_does_not_confirm_its_main_claim():
     main = ometov.claims(device("1024,sign,1"))[2]
     (edison,) = (line for line in main.evidence.splitlines() if "Edison" in line)
     assert (edison[:11], "jPBC" in main.finding) == ("Not counted", True)
+
+
+@pytest.mark.parametrize(
+    ("more", "rows"),
+    [([], ["Board, A and B"]), (["Board,B,SHA-256,3"], ["Board, A", "Board, B"])],
+)
+def test_a_devices_libraries_share_a_row_unless_they_time_the_same(more, rows):
+    lines = ["device,implementation,operation,mean (ms)", "Board,A,SHA-256,1", "Board,B,AES-128,2"]
+    figure = ometov.figure_4(papers.series(timings.read(io.StringIO("\n".join(lines + more)))))
+    names = [text.get_text() for axes in figure.draw().axes for text in axes.texts]
+    assert sorted(name for name in names if "Board" in name) == [f"{r} (imported)" for r in rows]
+    assert [name for name in figure.series if "Board" in name] == rows

@@ -14,7 +14,7 @@ from groupsig.kit.registration import BUILT_IN
 from groupsig.papers import survey
 from groupsig.report import folder
 from groupsig.schemes.bls.paper import Bls
-from groupsig.survey import bibliography, comparison, tables
+from groupsig.survey import bibliography, comparison, plots, tables
 from groupsig.survey.entries import Entry, Time, Timing
 from groupsig.survey.subjects import Subject
 
@@ -97,8 +97,21 @@ def test_unstated_features_are_not_called_absent():
 
 
 def test_a_list_gives_a_curve_and_credential_update_a_level_line(found):
-    lengths = found.verify_against_revoked.frame.fillna({"x": -1}).groupby("look")["x"].agg(list)
-    assert list(lengths) == [[-1], [0, 100], [0, 1, 3]]
+    lines = found.verify_against_revoked.frame.fillna({"x": -1}).groupby("panel")["x"].agg(list)
+    assert lines.to_dict() == {
+        "No list: the members update": [-1],
+        "Other lists": [0, 100],
+        "Point multiplications for each entry": [0, 1, 3],
+    }
+
+
+def test_many_lines_get_a_panel_for_each_kind_of_work_on_one_scale(found):
+    (own,) = (entry for entry in found._entries if entry.scheme == "chen-li")
+    many = [*found._entries, *(replace(own, title=f"Copy {i}") for i in range(4))]
+    assert len(found.verify_against_revoked.draw().axes) == 1
+    panels = plots.verify_against_revoked(many).draw().axes
+    assert len(panels) == 3
+    assert len({axes.get_ylim() for axes in panels}) == 1
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from matplotlib.markers import CARETRIGHTBASE
 from groupsig import timings
 from groupsig.core.errors import OutputError
 from groupsig.report import comparison
+from groupsig.report.figure import Figure
 
 LABEL = "=<b>$x_1$ & 50%|"
 
@@ -33,7 +34,7 @@ def test_the_plot_has_an_arrow_a_span_a_dot_and_a_word_on_a_log_axis(found):
     assert axes.get_xscale() == "log"
     assert (CARETRIGHTBASE, [120]) in marks
     assert ("|", [2, 3]) in marks
-    assert [x for marker, x in marks if marker == "o"] == [[3]]
+    assert [x for marker, x in marks if marker == "s"] == [[3]]
     assert "failed" in [text.get_text() for text in axes.texts]
 
 
@@ -88,3 +89,22 @@ def test_its_plots_are_legible_and_fit_a_page(devices, cases, faults):
             drawing = figure.draw(width=width)
             assert faults(drawing) == []
             assert drawing.get_figheight() < 9.5
+
+
+def test_each_plot_is_drawn_once_for_each_width(found, tmp_path, monkeypatch):
+    draw, widths = Figure.draw, []
+    monkeypatch.setattr(Figure, "draw", lambda f, width: widths.append(width) or draw(f))
+    comparison.write(found, tmp_path)
+    assert widths == ["page", "column"] * 2
+
+
+def test_a_side_has_one_colour_in_both_plots_and_a_case_one_row():
+    lines = [f"{side},{op},{ms}" for ms, side in enumerate("ABC", 1) for op in ("sign", "verify")]
+    three = timings.compare(io.StringIO("\n".join(["device,operation,mean (ms)", *lines])))
+    colours = []
+    for plot in (comparison.value_plot, comparison.ratio_plot):
+        (axes,) = plot(three).draw().axes
+        marks = [line for line in axes.lines if line.get_marker() in ("o", "s", "^")]
+        colours.append({line.get_xdata()[0]: line.get_color() for line in marks})
+    assert len({colours[0][x] for x in (1, 2, 3)}) == 3
+    assert all(colours[1][x] == colours[0][x] for x in (2, 3))

@@ -1,5 +1,7 @@
 """The shared kinds of plot, and what a user can do with a figure. The numbers are made up."""
 
+import math
+import random
 import re
 from xml.etree import ElementTree
 
@@ -222,3 +224,38 @@ def test_each_section_is_sorted_by_its_own_values():
         [text.get_text() for text in axes.texts] for axes in figure(*rows, plot=plot).draw().axes
     ]
     assert [[name for name in own if name in "AB"] for own in names] == [["B", "A"], ["A", "B"]]
+
+
+def scatter(places):
+    rows = [{"series": f"Scheme {i}", "value": x, "y": y} for i, (x, y) in enumerate(places)]
+    return figure(*rows, plot=KINDS["scatter"])
+
+
+@pytest.mark.parametrize("width", ["page", "column"])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_name_is_nearest_to_its_own_point_and_needs_no_leader(seed, width, faults):
+    rng = random.Random(seed)
+    places = [(10 ** rng.gauss(0, 1), 10 ** rng.gauss(2, 1)) for _ in range(7)]
+    drawing = scatter(places).draw(width=width)
+    (axes,) = drawing.axes
+    assert faults(drawing) == []
+    assert [tuple(*line.get_xydata()) for line in axes.lines] == places
+    names = [text for text in axes.texts if text.get_text().startswith("Scheme")]
+    for i, name in enumerate(names):
+        box = name.get_window_extent()
+        spots = axes.transData.transform(places)
+        distances = [math.dist(spot, spot.clip(box.min, box.max)) for spot in spots]
+        assert distances[i] < min(12, min(distances) + 2)
+    assert len(names) == 7
+
+
+def test_points_too_close_for_their_names_get_a_row_each_in_order_of_y(faults, written):
+    drawing = scatter([(1, 10), (90, 9000), *((5, 300 + i) for i in range(9))]).draw()
+    names = [text for text in written(drawing) if text.startswith("Scheme")]
+    assert names == [f"Scheme {i}" for i in (1, *range(10, 1, -1), 0)]
+    assert {"9,000", "304"} <= set(written(drawing))
+    assert faults(drawing) == []
+
+
+def test_a_drawing_shows_itself_in_a_notebook():
+    assert TWO.draw(series="PC")._repr_png_().startswith(b"\x89PNG")

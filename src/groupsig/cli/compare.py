@@ -94,8 +94,7 @@ def command(
         click.echo(render(found.ratios, output_format), nl=False)
         click.echo("\n".join(map(one_line, found.notes)), err=True)
     elif output_format == "table":
-        parts = [[one_line(t.title), render(t.frame), *map(one_line, t.notes)] for t in tables]
-        click.echo("\n\n".join("\n".join(lines).rstrip() for lines in parts))
+        click.echo("\n\n".join(str(table).rstrip() for table in tables))
     else:
         suffix = "md" if output_format == "markdown" else "tex"
         click.echo(

@@ -38,9 +38,9 @@ def published(builds: Sequence[Build]) -> pd.DataFrame:
     return found.assign(label=found["device"])
 
 
-def modelled(builds: Sequence[Build], targets: Sequence[str], *, basename: bool) -> pd.DataFrame:
-    """The cost model's series for them, without steps, and with its range as `low` and `high`."""
-    prediction = cost.predict(rows_of(builds), targets, basename=basename)
+def modelled(builds: Sequence[Build], targets: Sequence[str]) -> pd.DataFrame:
+    """The cost model's series, under a basename and without steps. Its range is `low` to `high`."""
+    prediction = cost.predict(rows_of(builds), targets, basename=True)
     rows = prediction.rows
     found = series(rows[rows["step"].isna() & (rows["status"] == "ok")].assign(source="the atlas"))
     case = ["device", "scheme", "params", "operation", "party"]

@@ -1,5 +1,6 @@
 """Series as a figure, with every gap stated as a row of its frame, and as a table of times."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -31,7 +32,6 @@ TYPED_IN_NOTE = (
 )
 
 WHISKERS = "A value is a mean unless it is marked, and a whisker one standard deviation each way."
-HOLLOW = "Filled marks were timed; hollow or pale ones are published or modelled."
 DEVICE = "{label} ({kind})"
 """How a figure names a series: briefly, and with its origin."""
 
@@ -139,14 +139,11 @@ def series_figure(
     origins |= {label: "published" for label in lost if not label.endswith(typed_in)}
     # A device of the atlas was timed for another purpose, so what it lacks is no gap.
     borrowed = {r["series"] for r in records(found) if (r["source"] or "").startswith("device:")}
-    # Two libraries of one device share a label, and fill each other's gaps.
-    labels = dict(zip(found["series"], found["label"], strict=True))
-    filled = {(r["panel"], r["group"], r["label"]) for r in records(found) if r["shown"]}
     missing = [
         {"panel": panel, "group": group, "series": label, "origin": origins[label]}
         | {"status": "missing"}
         for panel, group, label in _gaps(found, places, origins)
-        if gaps and label not in borrowed and (panel, group, labels.get(label)) not in filled
+        if gaps and label not in borrowed
     ]
     lines = [
         {"series": text, "origin": "published", "high": value, "unit": "ms", "status": "ok"}
@@ -178,25 +175,22 @@ def series_figure(
 def named(found: pd.DataFrame, *, every: bool) -> pd.DataFrame:
     """Add whether each row is `shown`, a short `label`, its `kind` of origin and its `look`."""
     found = found.reindex(columns=distinct([*found, *_COLUMNS, "purpose", "canonical_scheme"]))
-    rows = records(found)
+    rows = [row | {"brief": _with_library(row, "")} for row in records(found)]
+    _join_libraries(rows)
     ours = [row for row in rows if FOR_A_PAPER in (row["source"] or "") and not every]
     first: dict[tuple[str, ...], str] = {}
+    preferred = []
     for row in sorted(ours, key=lambda row: _PREFERRED.get(row["purpose"], 2)):
-        if (
-            first.setdefault((*_device(row), row["panel"], row["group"]), row["series"])
-            != row["series"]
-        ):
+        place = row["origin"], row["device"], file_of(row["source"]), row["panel"], row["group"]
+        if first.setdefault(place, row["series"]) == row["series"]:
+            preferred.append(row)
+        else:
             row["shown"] = False
-    files: dict[str, set[tuple[str, ...]]] = {}
-    for row in ours:
-        files.setdefault(row["device"], set()).add(_device(row))
-    for row in ours:
-        alone = sum(origin == row["origin"] for origin, *_ in files[row["device"]]) == 1
-        if alone and first[*_device(row), row["panel"], row["group"]] == row["series"]:
-            row["label"] = row["label"] or row["series"].replace(
-                f", {row['implementation']}", "", 1
-            )
+    for own in _grouped(preferred, "origin", "brief"):  # the library goes without saying
+        for row in own * (len({row["series"] for row in own}) == 1):
+            row["label"] = row["label"] or row["brief"]
     return found.assign(
+        series=[row["series"] for row in rows],
         shown=[row["shown"] is not False for row in rows],
         label=[row["label"] or row["series"] for row in rows],
         kind=[", ".join(filter(None, [r["origin"], _KINDS.get(r["purpose"])])) for r in rows],
@@ -204,8 +198,24 @@ def named(found: pd.DataFrame, *, every: bool) -> pd.DataFrame:
     )
 
 
-def _device(row: Record) -> tuple[str, ...]:
-    return row["origin"], row["device"], file_of(row["source"])
+def _join_libraries(rows: list[Record]) -> None:
+    """One device's libraries are one series, unless two of them time the same thing."""
+    for own in _grouped(rows, "origin", "source", "purpose", "brief"):
+        if len(_grouped(own, "panel", "group")) == len(own):
+            libraries = " and ".join(sorted({r["implementation"] for r in own} - {None}))
+            for row in own:
+                row["series"] = _with_library(row, f", {libraries}")
+
+
+def _with_library(row: Record, text: str) -> str:
+    return str(row["series"]).replace(f", {row['implementation']}", text, 1)
+
+
+def _grouped(rows: Iterable[Record], *columns: str) -> list[list[Record]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[tuple(row[name] for name in columns)].append(row)
+    return list(groups.values())
 
 
 def _not_drawn(frame: pd.DataFrame) -> Iterable[str]:

@@ -14,7 +14,6 @@ from typing import Any, Literal, NamedTuple
 import matplotlib
 from matplotlib import colors, font_manager, ticker
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
@@ -63,7 +62,7 @@ class Canvas:
         self, inches: float, host: Axes | None, scale: str | None, footer: str, *, strict: bool
     ) -> None:
         settings = matplotlib.rcParams
-        self.figure: Any = Figure() if host is None else host.figure
+        self.figure: Any = style.Drawing() if host is None else host.figure
         self.width = 72 * inches if host is None else 72 * host.bbox.width / self.figure.dpi
         self.scale, self.footer, self._host = scale, [footer] * bool(footer), host
         self.strict = strict
@@ -120,14 +119,8 @@ class Canvas:
             return text
         for columns in range(int(1.2 * len(text) * room / width), 3, -1):
             for keep in range(min(len(text), most * columns), 0, -1):
-                if (
-                    len(
-                        lines := textwrap.wrap(
-                            shortened(text, keep), columns, break_on_hyphens=False
-                        )
-                    )
-                    <= most
-                ):
+                lines = textwrap.wrap(shortened(text, keep), columns, break_on_hyphens=False)
+                if len(lines) <= most:
                     break
             if self.measure(wrapped := "\n".join(lines), size, bold=bold) <= room:
                 return wrapped

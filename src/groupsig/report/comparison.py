@@ -15,7 +15,8 @@ from groupsig.report import folder, markup
 from groupsig.report.content import Table
 from groupsig.report.figure import Figure
 from groupsig.report.formats import encoded, one_line, render, value_or_bounds
-from groupsig.report.plot import Width, digits
+from groupsig.report.helpers import Helpers
+from groupsig.report.plot import Width, digits, distinct
 from groupsig.report.rows import Dots
 from groupsig.timings.comparison import Comparison
 
@@ -26,7 +27,7 @@ _OTHER_UNITS = {"cycles": "cycles", "memory": "B", "size": "B", "energy": "J"}
 _PLOTTED = ["case", "side", "origin", "stat", "value", "ci_low", "ci_high", "low", "high", "text"]
 _MOST_NAMED = 12  # cases in a note; the full table has them all
 _MOST_FINDINGS = 20
-_SIDES_IN_A_ROW = 2  # with more, each case gets a panel
+_SIDES_IN_A_ROW = 5  # with more, each case gets a panel
 _MARKS = (
     "A hollow dot is a published or modelled figure, an arrow a bound and a thick line a range."
 )
@@ -43,11 +44,10 @@ def table(comparison: Comparison) -> Table:
         marks = [remarks.setdefault(text, f"({len(remarks) + 1})") for text in _remarks(line)]
         ratio = _ratio_text(line) or ("baseline" if line["side"] == line["baseline"] else "")
         by_other = line["statistic"] in {"mean", "median"} - {comparison.statistic}
+        again = rows and line["case"] == lines[len(rows) - 1]["case"]
         rows.append(
             {
-                "case": ""
-                if rows and line["case"] == lines[len(rows) - 1]["case"]
-                else line["case"],
+                "case": "" if again else line["case"],
                 "side": line["side"],
                 "origin": line["origin"],
                 "n": "" if pd.isna(line["n"]) else str(line["n"]),
@@ -124,16 +124,16 @@ def value_plot(comparison: Comparison) -> Figure:
         bounds = _bounds(line) if math.isnan(value) else (math.nan, math.nan)
         if stat == "mean" and line["mean_from"] == "reported":
             stat = "reported"
-        text = value_or_bounds(value, *bounds, written=digits) + f" ({stat})" * (
-            stat == other and line["status"] == "ok"
-        )
+        text = value_or_bounds(value, *bounds, written=digits)
+        text += f" ({stat})" * (stat == other and line["status"] == "ok")
         place = [line["case"], line["side"], line["origin"]]
         rows.append([*place, stat, value, *interval, *bounds, text or line["status"]])
     frame = pd.DataFrame(rows, columns=_PLOTTED).assign(unit=unit)
     kinds = set(frame.loc[frame["value"].notna(), "stat"].replace("reported", "mean")) or {wanted}
     name = f"{' or '.join(sorted(kinds))} {comparison.metric}".capitalize()
     note, reading = f"A whisker is a 95% interval. {_MARKS}", _widest_gap(frame, unit)
-    return Figure("values", name, frame, _dots(frame, f"{name} ({unit})"), [note], reading)
+    plot = _dots(comparison, frame, f"{name} ({unit})", {})
+    return Figure("values", name, frame, plot, [note], reading)
 
 
 def _widest_gap(frame: pd.DataFrame, unit: str) -> str:
@@ -161,7 +161,7 @@ def ratio_plot(comparison: Comparison) -> Figure:
     name = textwrap.shorten(one_line(comparison.baseline), 50, placeholder="…")
     name += " on the same board" * comparison.by_board
     frame = pd.DataFrame(rows, columns=_PLOTTED)
-    plot = _dots(frame, f"Ratio (above 1 is {worse})", **{f"the baseline, {name}": 1})
+    plot = _dots(comparison, frame, f"Ratio (above 1 is {worse})", {f"the baseline, {name}": 1})
     note = f"A whisker is the ratio's 95% interval. {_MARKS}"
     reading = "".join(findings(comparison).frame["finding"].head(1))
     return Figure("ratios", f"Ratios to {comparison.baseline}", frame, plot, [note], reading)
@@ -182,28 +182,25 @@ def write(comparison: Comparison, out: str | os.PathLike[str], *, width: Width =
         table(comparison),
     ]
     items = [part for part in parts if not part.frame.empty]
-    own = {item.name: item.files(width) for item in items}
-    for name, frame in (("comparison", comparison.ratios), ("overall", comparison.overall)):
-        if name in own:  # a CSV keeps every digit
-            own[name][f"{name}.csv"] = encoded(render(frame, "csv"))
-    pictures = {
-        item: {name: item.svg(name) for name in ("page", "column")}
-        for item in items
-        if isinstance(item, Figure)
-    }
-    page = markup.page(
-        "comparison.html", own, pictures=pictures, baseline=comparison.baseline, items=items
-    )
+    helpers = Helpers(width)
+    own = helpers.files(items)
+    unrounded = {"comparison": comparison.ratios, "overall": comparison.overall}
+    for item in items:
+        if item.name in unrounded:  # a CSV keeps every digit
+            own[item][f"{item.name}.csv"] = encoded(render(unrounded[item.name], "csv"))
+    pictures, baseline = helpers.pictures, comparison.baseline
+    page = markup.page("comparison.html", own, pictures=pictures, baseline=baseline)
     files = {name: data for downloads in own.values() for name, data in downloads.items()}
-    folder.replace(Path(out), {"index.html": encoded(page), **files})
+    folder.replace(Path(out), {folder.PAGE: encoded(page), **files})
 
 
-def _dots(frame: pd.DataFrame, axis: str, **limits: float) -> Dots:
+def _dots(comparison: Comparison, frame: pd.DataFrame, axis: str, limits: dict[str, float]) -> Dots:
     """A row for each case while the sides are few. Otherwise a panel for each, with its ranking."""
     side = "{side} ({origin})" if frame["origin"].nunique() > 1 else "side"
     plot = Dots(series="side", row="case", axis=axis, whisker=("ci_low", "ci_high"), limits=limits)
     ranked = replace(plot, panel="case", row=side, sort=True)
     alone = side if frame["side"].nunique() == 1 else ""
+    plot = replace(plot, look="side", palette=distinct(map(one_line, comparison.ratios["side"])))
     return replace(plot, section=alone, mark=side, joined=True, crowded=(_SIDES_IN_A_ROW, ranked))
 
 

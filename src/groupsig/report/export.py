@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -27,19 +27,26 @@ def save(
     Timing `rows` go into `timings.csv`, from which `reproduce --from` builds a whole report.
     Returns the files' names.
     """
+    return write(out, items, width, rows, {})
+
+
+def write(
+    out: str | os.PathLike[str],
+    items: Iterable[Table | Figure],
+    width: Width | None,
+    rows: pd.DataFrame | None,
+    further: Mapping[str, bytes],
+) -> list[str]:
+    """As `save`, with further files by name."""
     if Path(out, folder.PAGE).exists() and Path(out, MANIFEST).exists():
         raise OutputError(f"{out} holds a report, which this would replace; choose another")
-    files = files_of(items, width)
-    if rows is not None:
-        files[folder.SAMPLES] = page.timings_csv(rows)
-    folder.replace(Path(out), files)
-    return list(files)
-
-
-def files_of(items: Iterable[Table | Figure], width: Width | None) -> dict[str, bytes]:
-    listed = list(items)
+    listed, files = list(items), dict[str, bytes]()
     for name, count in Counter(item.name for item in listed).items():
         if count > 1:
             raise ParameterError(f"two of these are named {name}; save them into two folders")
-    own = (item.files() if width is None else item.files(width) for item in listed)
-    return {name: data for files in own for name, data in files.items()}
+    for item in listed:
+        files |= item.files() if width is None else item.files(width)
+    if rows is not None:
+        files[folder.SAMPLES] = page.timings_csv(rows)
+    folder.replace(Path(out), {**files, **further})
+    return [*files, *further]

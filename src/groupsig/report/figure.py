@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from importlib import import_module
 from pathlib import Path
@@ -37,7 +37,7 @@ class Figure:
     reading: str = field(default="", repr=False)
     """One sentence that says what to see in it."""
     width: Width | None = field(default=None, repr=False)
-    """The width to draw it at, unless another is asked for. By default, a page's."""
+    """The width to draw or save it at, unless another is asked for. By default, a page's."""
 
     @property
     def series(self) -> list[str]:
@@ -104,8 +104,7 @@ class Figure:
     def _repr_png_(self) -> bytes:
         from groupsig.report import style
 
-        drawing = self.draw()  # one that is made for a paper's column is enlarged for the screen
-        return style.exported(drawing, "png", dpi=max(120, 520 / drawing.get_figwidth()))
+        return style.for_screen(replace(self, width=None).draw())  # a screen is no column
 
     def _ipython_display_(self) -> None:
         """The picture, and its caption as an output of its own, so that every viewer shows both."""

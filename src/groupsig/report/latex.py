@@ -7,7 +7,7 @@ table that is too wide gets wrapped text and \\footnotesize, and as a last resor
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple, cast
 
@@ -122,6 +122,7 @@ def _letter(character: str) -> str:
     return f"{{[}}U+{ord(character):04X}{{]}}"
 
 
+@lru_cache(maxsize=4096)  # a layout asks for each cell's width many times
 def _ems(text: str) -> float:
     """Roughly Computer Modern's widths, and rather too much than too little."""
 
@@ -151,6 +152,7 @@ def _words(text: str) -> list[str]:
     return re.split(r"(?<= )|(?<=\w-)(?=\w)", tied)
 
 
+@lru_cache(maxsize=4096)
 def _longest_word(text: str) -> float:
     return max(_ems(piece) for word in _words(text) for piece in _pieces(word.strip()))
 

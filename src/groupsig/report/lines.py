@@ -19,7 +19,6 @@ from groupsig.report.plot import Plot, amount, digits, records, role, strips
 if TYPE_CHECKING:
     from groupsig.report.canvas import Canvas, Panel
 
-_SHARED_UP_TO = 4  # the ratio of panels' greatest values up to which they share a scale
 _LEADER = 11.0  # points between a panel and its lines' names
 _LOWEST = 48.0  # points of a panel, when many must share a page
 _MOST_LINES = 24  # in a panel
@@ -51,6 +50,8 @@ class Lines(Plot):
     """What decides colour and marker. A scheme's name gives that scheme's own."""
     band: tuple[str, str] = ("low", "high")
     log: bool = False
+    shared_up_to: float = 4
+    """The ratio of panels' greatest values up to which they share a scale."""
     height: float = 1.45
     """Of a panel, in inches. It grows if its lines' names need more."""
 
@@ -72,7 +73,7 @@ class Lines(Plot):
         room = max(room, 8.8 * canvas.small)
         names = {line.name: canvas.wrap(line.name, room, 3) for line in lines}
         right = _LEADER + max(map(canvas.measure, names.values())) + EDGE
-        spans = _spans(cells, log=log)
+        spans = _spans(cells, self.shared_up_to, log=log)
 
         bands, widest = [], 0.0
         for strip in arranged:
@@ -92,7 +93,7 @@ class Lines(Plot):
         firsts = [strip.cells[0] for strip in arranged]
         ordered = [cell for strip in arranged for cell in strip.cells]
         for panel, cell in zip(panels, ordered, strict=True):
-            _x_axis(canvas, panel, cells[cell])
+            _x_axis(canvas, panel, _xs(cells[cell]) or _xs(lines) or [0])
             canvas.axis(panel, "y", *spans[cell], log=log)
             panel.axes.grid(axis="y")
             if cell in firsts:
@@ -128,7 +129,9 @@ class Lines(Plot):
         return {cell: [*own[:_MOST_LINES], *levels] for cell, own in cells.items() if own}
 
 
-def _spans(cells: dict[Cell, list[_Line]], *, log: bool) -> dict[Cell, tuple[float, float]]:
+def _spans(
+    cells: dict[Cell, list[_Line]], up_to: float, *, log: bool
+) -> dict[Cell, tuple[float, float]]:
     """Panels that are alike in size share their limits: all of them, or else a section's."""
     ends = {
         cell: [y for line in own for _, *ys in line.points for y in ys]
@@ -139,16 +142,19 @@ def _spans(cells: dict[Cell, list[_Line]], *, log: bool) -> dict[Cell, tuple[flo
     for cell in cells:
         groups = (list(cells), [other for other in cells if other[0] == cell[0]], [cell])
         for group in groups:
-            if max(tops[c] for c in group) <= _SHARED_UP_TO * min(tops[c] for c in group):
+            if max(tops[c] for c in group) <= up_to * min(tops[c] for c in group):
                 break
         low, high = min(min(ends[c]) for c in group), max(tops[c] for c in group)
         spans[cell] = (low / 1.3, high * 1.3) if log else (0, 1.06 * high)
     return spans
 
 
-def _x_axis(canvas: "Canvas", panel: "Panel", lines: Sequence[_Line]) -> None:
+def _xs(lines: Sequence[_Line]) -> list[float]:
+    return sorted({x for line in lines if not line.is_level for x, *_ in line.points})
+
+
+def _x_axis(canvas: "Canvas", panel: "Panel", xs: Sequence[float]) -> None:
     """Ticks stand where the points are, if those are whole numbers and far enough apart."""
-    xs = sorted({x for line in lines if not line.is_level for x, *_ in line.points}) or [0]
     spread = xs[-1] - xs[0] or 1
     low, high = xs[0] - 0.06 * spread, xs[-1] + 0.04 * spread
     canvas.axis(panel, "x", low, high, log=False)
@@ -181,7 +187,7 @@ def _name(
         ends.append(to_share.transform((panel.axes.get_xlim()[1] if line.is_level else x, y)))
     order = sorted(range(len(lines)), key=lambda i: ends[i][1])
     heights = [canvas.height_of(names[i]) + 2 for i in order]
-    middles = spaced([ends[i][1] * panel.height for i in order], heights, panel.height)
+    middles = _spaced([ends[i][1] * panel.height for i in order], heights, panel.height)
     for i, middle in zip(order, middles, strict=True):
         (x, y), at = ends[i], middle / panel.height
         canvas.write(panel.axes, names[i], (1, at), (_LEADER, 0), "axes", color=colours[i])
@@ -191,7 +197,7 @@ def _name(
             panel.axes.plot(xs, [y, y, at], transform=panel.axes.transAxes, **thin)
 
 
-def spaced(wanted: Sequence[float], heights: Sequence[float], top: float) -> list[float]:
+def _spaced(wanted: Sequence[float], heights: Sequence[float], top: float) -> list[float]:
     """Middles for boxes in this order, each as near as can be to where it is wanted."""
     runs: list[tuple[float, float, list[int]]] = []  # boxes that touch: their foot and height
     for i in range(len(heights)):

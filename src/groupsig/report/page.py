@@ -11,7 +11,7 @@ from groupsig.report.helpers import Helpers
 from groupsig.timings.frames import as_rows, conform
 from groupsig.timings.schema import IDENTITY, to_bytes
 
-ALWAYS_WRITTEN = ("index.html", "claims.csv", "timings.csv")
+ALWAYS_WRITTEN = (folder.PAGE, "claims.csv", folder.SAMPLES)
 
 
 def write(report: Report, out: Path, helpers: Helpers | None = None) -> None:
@@ -21,7 +21,7 @@ def write(report: Report, out: Path, helpers: Helpers | None = None) -> None:
     """
     files = {
         "claims.csv": encoded(render(report.claims, "csv")),
-        "timings.csv": timings_csv(report.timings),
+        folder.SAMPLES: timings_csv(report.timings),
     }
     helpers, extra = helpers or Helpers(), [report.own_timings] if report.own_timings else []
     own = helpers.files([*(item for s in report.sections for item in s.items), *extra])
@@ -39,7 +39,7 @@ def write(report: Report, out: Path, helpers: Helpers | None = None) -> None:
         samples=_samples(report.timings),
         sources=_each_machine_once(report.sources),
     )
-    folder.replace(out, {"index.html": encoded(page), **files})
+    folder.replace(out, {folder.PAGE: encoded(page), **files})
 
 
 def timings_csv(rows: pd.DataFrame) -> bytes:

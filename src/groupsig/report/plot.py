@@ -29,14 +29,11 @@ Names = str | Iterable[str] | None
 WIDTHS = {"page": 7.0, "column": 3.33}
 """In inches: the text of a two-column paper, and one of its columns."""
 SCALES = ("linear", "log")
+HOLLOW = "Filled marks were timed; hollow or pale ones are published or modelled."
 
 _NARROWEST, _WIDEST = 2.5, 40.0
 _MOST_ASKED = 40  # series, when the user names them
-_FIRST = {
-    "measured": 0,
-    "derived": 0,
-    "imported": 1,
-}  # the origins to keep, when not all series fit
+_FIRST = {"measured": 0, "derived": 0, "imported": 1}  # the origins to keep, if not all fit
 
 
 def inches(width: Width) -> float:
@@ -116,7 +113,7 @@ class Plot:
         series = series if series is None or isinstance(series, str) else list(series)
         if panels is not None:
             rows = records(found)
-            for column in (self.panel, getattr(self, "section", "")):  # whichever gives the titles
+            for column in (self.panel, self.section):  # whichever gives the titles
                 titles = pd.Series([role(column, row) for row in rows], found.index)
                 if any(titles):
                     break

@@ -119,6 +119,18 @@ def exported(figure: Figure, format: str, *, dpi: float = 200) -> bytes:
     return _compact(buffer.getvalue().decode()).encode() if format == "svg" else buffer.getvalue()
 
 
+def for_screen(figure: Figure) -> bytes:
+    """As a PNG for a notebook. A narrow figure is enlarged."""
+    return exported(figure, "png", dpi=max(120, 520 / figure.get_figwidth()))
+
+
+class Drawing(Figure):
+    """Shows itself in a notebook, as a plain matplotlib figure does only once pyplot is in use."""
+
+    def _repr_png_(self) -> bytes:
+        return for_screen(self)
+
+
 def _compact(svg: str) -> str:
     """Without indentation, idle attributes, or more digits than a screen can show."""
 

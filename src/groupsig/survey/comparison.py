@@ -4,22 +4,19 @@ import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from groupsig import algebra, bench
 from groupsig.bench.cases import AnyScheme
-from groupsig.core.errors import OutputError, ParameterError
-from groupsig.core.files import MANIFEST
-from groupsig.report import folder, latex, page
+from groupsig.core.errors import ParameterError
+from groupsig.report import export, latex
 from groupsig.report.content import Table
-from groupsig.report.export import files_of
 from groupsig.report.figure import Figure
 from groupsig.report.formats import one_line
 from groupsig.report.plot import Width
-from groupsig.report.sources import Sources, imported, joined
+from groupsig.report.sources import NAMES, Sources, imported, joined
 from groupsig.schemes import names as scheme_names
 from groupsig.survey import bibliography, entries, plots, tables
 from groupsig.survey.entries import Entry, cautions_on_strength, cautions_on_times
@@ -61,16 +58,14 @@ class Survey:
 
         By default the figures are a column wide, and the tables a page.
         """
-        if Path(out, "index.html").exists() and Path(out, MANIFEST).exists():
-            raise OutputError(f"{out} holds a report, which this would replace; choose another")
         figures = (self.size_against_time, self.verify_against_revoked)
         shown: list[Table | Figure] = [*self._tables, *(f for f in figures if len(f.frame))]
-        files = files_of(shown, width)
-        files["references.bib"] = self.bibtex.encode()
-        files["survey.tex"] = _document(shown, cites=bool(self.bibtex)).encode()
-        if len(self.timings):
-            files["timings.csv"] = page.timings_csv(self.timings)
-        folder.replace(Path(out), files)
+        texts = {
+            "references.bib": self.bibtex,
+            "survey.tex": _document(shown, cites=bool(self.bibtex)),
+        }
+        further = {name: text.encode() for name, text in texts.items()}
+        export.write(out, shown, width, self.timings if len(self.timings) else None, further)
 
     @property
     def _tables(self) -> list[Table]:
@@ -138,8 +133,8 @@ def compare(
         tables.sizes(found),
         tables.counts(found),
         tables.times(found),
-        plots.size_against_time(found, column=True),
-        plots.verify_against_revoked(found, column=True),
+        plots.size_against_time(found),
+        plots.verify_against_revoked(found),
         (*_short_of(bits, described), *cautions_on_strength(found), *cautions_on_times(found)),
         "\n".join(f"{text}\n" for text in references.values()),
         rows,
@@ -210,8 +205,7 @@ def _in_order(chosen: Sequence[Subject | Entry], found: Sequence[Entry]) -> list
 def _warn_of_unused(imported: pd.DataFrame, found: Sequence[Entry]) -> None:
     shown = {series for entry in found for series in entry.series}
     whole = imported[imported["step"].isna() & imported["party"].isna()]
-    columns = entries.SERIES_NAMES
-    listed = dict.fromkeys(map(tuple, whole[columns].astype(object).fillna("").to_numpy()))
+    listed = dict.fromkeys(map(tuple, whole[NAMES].astype(object).fillna("").to_numpy()))
     if unused := [" ".join(filter(None, one[-3:])) for one in listed if one not in shown]:
         warnings.warn(
             f"{len(unused)} imported series are not shown, as they match no operation of a chosen "

@@ -15,7 +15,9 @@ from groupsig import schemes, timings
 from groupsig.bench import revocation, timer
 from groupsig.bench.cases import OPERATIONS
 from groupsig.report.formats import number
+from groupsig.report.plot import records
 from groupsig.report.series import as_series, file_of
+from groupsig.report.sources import NAMES
 from groupsig.report.times import Time
 from groupsig.schemes import Scheme, Strength
 from groupsig.timings.matching import Aliases
@@ -27,7 +29,6 @@ SIGNATURE, PUBLIC_KEY, SECRET_KEY = "signature", "public key", "member key"
 
 _SYNONYMS = {"show": SIGN, "credential": SECRET_KEY}  # a credential scheme's words
 _SIZES = (SIGNATURE, PUBLIC_KEY, SECRET_KEY, "credential")
-SERIES_NAMES = ["source", "device", "implementation", "scheme", "params", "operation"]
 _CHEAP = {"hash", "challenge mul", "modmul", "modsqr", "modinv", "exponent inv", "GT mul", "GT inv"}
 # The variant that a shipped device's code amounts to, where that changes its strength: at 2048 bits
 # the Java framework keeps its 160-bit curve.
@@ -43,7 +44,7 @@ class Timing(NamedTuple):
 
     @property
     def value(self) -> float:
-        return self.time.low if self.time.low == self.time.high else math.nan
+        return self.time.low if self.time.exact else math.nan
 
     def __str__(self) -> str:
         low, high, stat, *_ = self.time
@@ -136,12 +137,12 @@ def from_rows(rows: pd.DataFrame, wanted: Iterable[str], aliases: Aliases = None
     if "matched" not in rows:
         rows = timings.match(rows, aliases)
     labels = ["scheme", "params", "operation"]
-    distinct = _records(rows.drop_duplicates([*labels, "metric"]))
+    distinct = records(rows.drop_duplicates([*labels, "metric"]))
     meanings = {(*_key(r, labels), r["metric"] == "size"): _meaning(r) for r in distinct}
     entries: dict[tuple[Any, ...], Entry] = {}
 
     def placed(table: pd.DataFrame, sizes: bool = False) -> Iterable[tuple[Entry, str, Any]]:
-        for row in _records(table[table["status"] == "ok"]):
+        for row in records(table[table["status"] == "ok"]):
             scheme, params, operation = meanings[*_key(row, labels), sizes]
             if scheme in wanted and operation:
                 key = (scheme, params, *_key(row, ["source", "device", "implementation", "origin"]))
@@ -154,11 +155,11 @@ def from_rows(rows: pd.DataFrame, wanted: Iterable[str], aliases: Aliases = None
             deviation = math.nan if row["deviation"] is None else row["deviation"]
             time = Time.of(pd.Series(row | {"deviation": deviation}))
             entry.times[operation] = Timing(time, row["n"], deviation)
-            entry.series.append(_key(row, SERIES_NAMES))
+            entry.series.append(_key(row, NAMES))
     for entry, what, row in placed(timings.summary(rows, metric="size"), sizes=True):
         if row["mean"] is not None and what in (SIGNATURE, PUBLIC_KEY, SECRET_KEY):
             entry.sizes.setdefault(what, row["mean"])
-            entry.series.append(_key(row, SERIES_NAMES))
+            entry.series.append(_key(row, NAMES))
     for entry, operation, row in placed(rows[rows["metric"] == "other"]):
         if row["run"] is None and row["value"] is not None and _is_a_count(row["unit"]):
             entry.counts.setdefault(operation, Counter())[row["unit"]] = int(row["value"])
@@ -189,10 +190,6 @@ def _is_a_count(unit: str | None) -> bool:
     return unit not in (None, timer.FIRST_CALL, timer.TABLE_CALL, timer.TABLE_BYTES)
 
 
-def _records(frame: pd.DataFrame) -> list[dict[Any, Any]]:
-    return frame.astype(object).where(frame.notna(), None).to_dict("records")
-
-
 def _key(row: Mapping[str, Any], columns: Sequence[str]) -> tuple[str, ...]:
     return tuple(row[name] or "" for name in columns)
 
@@ -209,7 +206,7 @@ def _meaning(row: Mapping[str, Any]) -> tuple[str | None, str, str | None]:
         known = row["params"] in sets or row["origin"] == "measured" or not row["matched"]
         return row["scheme"], (row["params"] if known else row["canonical_params"]) or "", own
     if own and not row["matched"]:  # the other words must still be explained, every one
-        row = _records(timings.match(pd.DataFrame([{**row, "operation": VERIFY}])))[0]
+        row = records(timings.match(pd.DataFrame([{**row, "operation": VERIFY}])))[0]
     if not row["matched"]:
         return None, "", None
     return row["canonical_scheme"], row["canonical_params"] or "", own or row["canonical_operation"]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from groupsig import algebra, bench, schemes
 from groupsig.bench import revocation
-from groupsig.bench.cases import AnyScheme, configured, operations_of, tasks_of, workload_for
+from groupsig.bench.cases import AnyScheme, operations_of, scheme_of, tasks_of, workload_for
 from groupsig.bench.signatures import Workload
 from groupsig.core.tracing import untraced
 from groupsig.survey.entries import ONLINE, SIGN, VERIFY
@@ -38,7 +38,7 @@ class Subject(NamedTuple):
         if isinstance(case.scheme, str):
             params = case.params or _set_with(bits, case.scheme, case.variant)
             case = replace(case, params=params, backend=case.backend or algebra.backend(backend))
-        scheme = configured(case, None, None, None)
+        scheme = scheme_of(case)
         label = _qualified(scheme.backend.label, scheme, case)
         usual = ["show" if isinstance(scheme, schemes.CredentialScheme) else SIGN, VERIFY]
         usual += [ONLINE] * ("precompute" in scheme.capabilities)

@@ -138,18 +138,15 @@ def _devices(found: pd.DataFrame, simulated: Sequence[steps.Column] = ()) -> Ite
 
 
 def _d2(found: pd.DataFrame) -> Claim:
-    stated = published.prose(NAME)["value"]["batching-gain"]
+    stated = published.value(NAME, "batching-gain")
     check = next(s for s in traced("ecc-daa", "join").steps if s.name == "Host Verify").operations
     pairings = [operation.joint for operation in check if operation.name == "pairing"]
     lengths = [operation.bits for operation in check if operation.name == "G1 mul"]
 
     # The speed-ups between which the gain is around the stated one, by one reading or the other.
     least, most = 1 + (stated - _AROUND) / 100, 1 / (1 - (stated + _AROUND) / 100)
-    findings, aside, timed = (
-        list[Finding](),
-        list[Finding](),
-        whole_operations(found[found["value"] > 0]),
-    )
+    findings, aside = list[Finding](), list[Finding]()
+    timed = whole_operations(found[found["value"] > 0])
     for (series, origin), rows in timed.groupby(["series", "origin"], sort=False):
         times = {row["operation"]: Time.of(row) for _, row in rows.iterrows()}
         if (before := times.get(SEPARATE)) and (after := times.get(BATCHED)):
@@ -196,7 +193,8 @@ def _d3() -> Claim:
         finding="In a trace the TPM makes {}, {} and {} multiplications in G1".format(
             *(multiplications.get(name, 0) for name in stated)
         )
-        + f" and {len(outside)} kinds of operation elsewhere, and signing has {pairings} pairings.",
+        + f", and outside G1 does {', '.join(outside) or 'nothing'}; "
+        + f"signing has {pairings} pairings.",
     )
 
 

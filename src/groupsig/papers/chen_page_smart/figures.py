@@ -10,16 +10,21 @@ from typing import Any
 
 import pandas as pd
 
+from groupsig import schemes
+from groupsig.models.cost import prediction, primitives
+from groupsig.models.cost.device import embedding_degree
+from groupsig.models.cost.estimates import Estimate
+from groupsig.models.traces import work_in
 from groupsig.papers import atlas
 from groupsig.papers.chen_page_smart import steps, tpm
-from groupsig.papers.chen_page_smart.plan import NONE, PARAMS, ROGUE_LISTS, SCHEMES
+from groupsig.papers.chen_page_smart.plan import NONE, PARAMS, ROGUE_LISTS, SCHEMES, traced
 from groupsig.papers.chen_page_smart.results import all_totals, other_sizes, rogue_times
 from groupsig.papers.chen_page_smart.steps import PAPER, SHARES, Share
-from groupsig.papers.figures import DEVICE, HOLLOW, drawn_values, named, series_figure
+from groupsig.papers.figures import DEVICE, drawn_values, named, series_figure
 from groupsig.report.figure import Figure
 from groupsig.report.flows import Flows
 from groupsig.report.lines import Lines
-from groupsig.report.plot import digits, records
+from groupsig.report.plot import HOLLOW, Record, digits, records
 from groupsig.report.rows import Dots
 from groupsig.report.series import PROVENANCE
 from groupsig.report.sources import shipped_files
@@ -98,11 +103,10 @@ def party_times(timings: pd.DataFrame) -> Figure:
                 | {"shown": total.series not in by_party or not total.party.startswith("All")}
                 | {"label": _LABELS.get(total.series)}
             )
-    tpms = records(_tpms())
-    found = named(pd.DataFrame([*rows, *tpms]), every=False)
+    found = named(pd.DataFrame([*rows, *_tpms()]), every=False)
     brief = found["group"].str.replace(" without basename", "").str.replace(" with ", ", ")
     # A TPM alone has one row that matters, so they all share a section.
-    alone = found["series"].isin([tpm.LABEL, *_tpms()["series"]])
+    alone = found["series"].isin([tpm.LABEL, *(row["series"] for row in _tpms())])
     found = found.assign(
         section=(found["label"] + " (" + found["kind"] + ")").mask(
             alone, "Signing on other TPMs (modelled)"
@@ -139,11 +143,23 @@ def party_times(timings: pd.DataFrame) -> Figure:
 
 
 @cache
-def _tpms() -> pd.DataFrame:
-    found = atlas.modelled(_TPMS, [f"{name}:{PARAMS[name]}" for name in SCHEMES], basename=True)
-    found = found[(found["party"] == "TPM") & (found["operation"] == "sign")]
-    scheme = found["scheme"]
-    return found.assign(panel=scheme.map(SCHEMES), group="TPM, sign", look=scheme, shown=True)
+def _tpms() -> list[Record]:
+    """Priced from Table 1's own traces. `atlas.modelled` would make RSA-DAA's keys once more."""
+    rows = []
+    for device in primitives.devices(atlas.rows_of(_TPMS), None):
+        for scheme, panel in SCHEMES.items():
+            work = [one for one in work_in(traced(scheme, "sign")) if one.party == "TPM"]
+            curve = getattr(schemes.scheme(scheme, PARAMS[scheme]).params, "curve", None)
+            time = prediction.figures(Estimate.of(work, device, embedding_degree(curve)))
+            rows.append(
+                {"series": f"{device.name}, cost model", "label": device.name, "origin": "modelled"}
+                | {"device": device.name, "implementation": device.implementation}
+                | {"scheme": scheme, "params": PARAMS[scheme], "operation": "sign", "party": "TPM"}
+                | {"value": time["ms"], "low": time["low_ms"], "high": time["high_ms"]}
+                | {"stat": "mean", "unit": "ms", "status": "ok", "source": "the atlas"}
+                | {"panel": panel, "group": "TPM, sign", "look": scheme, "shown": True}
+            )
+    return rows
 
 
 def _lead(frame: pd.DataFrame) -> str:

@@ -12,6 +12,7 @@ from groupsig.papers import published, words
 from groupsig.papers.chen_page_smart import steps, tpm
 from groupsig.papers.chen_page_smart.plan import (
     BATCHED,
+    EITHER,
     GIVEN,
     NAME,
     NONE,
@@ -105,7 +106,7 @@ def step_operations() -> Table:
 
 def _cells(times: list[Time | None]) -> list[Any]:
     """Numbers, unless a bound or a median among them needs words."""
-    if all(time is None or (time.low == time.high and time.stat != "median") for time in times):
+    if all(time is None or (time.exact and time.stat != "median") for time in times):
         return [math.nan if time is None else time.low for time in times]
     return ["" if time is None else str(time) for time in times]
 
@@ -140,28 +141,32 @@ def all_totals(timings: pd.DataFrame) -> list[Total]:
         for share, ms in sums.items():
             add(PAPER, "derived", str(share), scheme, Time(ms, ms))
         for protocol, party in WHOLE.items():
-            ms = sum(t for s, t in sums.items() if s.protocol == protocol and s.basename != GIVEN)
+            ms = sum(sums[share] for share in _shares(protocol, NONE))
             add(PAPER, "derived", party, scheme, Time(round(ms, 2), round(ms, 2)))
     columns = [*tpm.simulated().columns, *steps.columns(timings)]
     for share in SHARES:
         for column in columns:
             if time := column.total(share):
-                add(
-                    column.label,
-                    column.origin,
-                    str(share),
-                    column.scheme,
-                    time,
-                    *column.total_sources(share),
-                )
+                behind = column.total_sources(share)
+                add(column.label, column.origin, str(share), column.scheme, time, *behind)
     whole = for_paper(timings, NAME)
     whole = whole[whole["step"].isna() & whole["party"].isna() & (whole["status"] == "ok")]
+    by_name = {(column.label, column.origin, column.scheme): column for column in columns}
     for _, row in whole[whole["canonical_scheme"].isin(list(SCHEMES))].iterrows():
         protocol, _, case = str(row["canonical_operation"]).partition(" ")
         if protocol in WHOLE and case in ("", "(basename)"):
-            party = WHOLE[protocol] + " with basename" * bool(case)
-            add(row["series"], row["origin"], party, row["canonical_scheme"], Time.of(row), row)
+            label, origin, scheme = name = row["series"], row["origin"], row["canonical_scheme"]
+            time = Time.of(row)
+            if time.stat == "sample" and name in by_name:  # as in our own rounds, which time steps
+                shares = _shares(protocol, GIVEN if case else NONE)
+                parts = [part for share in shares if (part := by_name[name].total(share))]
+                time = Time.total(parts) if len(parts) == len(shares) else time
+            add(label, origin, WHOLE[protocol] + " with basename" * bool(case), scheme, time, row)
     return [total for own in found.values() for total in own.values()]
+
+
+def _shares(protocol: str, basename: str) -> list[Share]:
+    return [s for s in SHARES if s.protocol == protocol and s.basename in (EITHER, basename)]
 
 
 def other_sizes(total: Total) -> str:
@@ -192,13 +197,14 @@ def totals(timings: pd.DataFrame) -> Table:
     note = (
         "Sums of the rows for which Table 1 prints a time. RSA-DAA's include one rogue entry. "
         "Where a device's file lacks one of those rows, its own total for the party is used. A "
-        "time for all parties is a device's own for the whole operation, and the paper's is a sum."
+        "time for all parties is a device's own for the whole operation. The paper's is the sum of "
+        "the parties, and so is that of a device which timed the whole only once."
     )
     return Table("totals", "Totals of Table 1, by party", frame, [note, tpm.simulated().note])
 
 
 def _ratio(a: Time | None, b: Time | None) -> float:
-    exact = a and b and a.low == a.high and 0 < b.low == b.high and a.stat == b.stat
+    exact = a and b and a.exact and b.exact and b.low > 0 and a.stat == b.stat
     return a.low / b.low if a and b and exact else math.nan
 
 

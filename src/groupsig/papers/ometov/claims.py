@@ -162,7 +162,7 @@ def _tested(found: pd.DataFrame, test: Test) -> Iterator[Finding]:
 
 def _times_as_long(slow: Time, fast: Time, factor: float) -> tuple[Outcome, str]:
     """Whether `slow` is at least `factor` times `fast`, and how many times it is."""
-    holds, exact = faster(fast, slow, factor), slow.low == slow.high and fast.low == fast.high
+    holds, exact = faster(fast, slow, factor), slow.exact and fast.exact
     if not fast.high or (holds is None and not exact):
         return None, "an unknown number of times"
     if holds or exact:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from groupsig.bench import classical, curve_operations
 from groupsig.papers import atlas, published
-from groupsig.papers.figures import DEVICE, HOLLOW, WHISKERS, drawn_values, duration, series_figure
+from groupsig.papers.figures import DEVICE, WHISKERS, drawn_values, duration, series_figure
 from groupsig.papers.ometov.plan import NAME
 from groupsig.papers.ometov.results import (
     JPBC,
@@ -26,7 +26,7 @@ from groupsig.papers.ometov.results import (
     placed,
 )
 from groupsig.report.figure import Figure
-from groupsig.report.plot import digits
+from groupsig.report.plot import HOLLOW, digits
 from groupsig.report.rows import Dots
 from groupsig.report.series import as_series, is_typed_in
 
@@ -69,6 +69,7 @@ _MARKS = {
     curve_operations.G1_MUL: "Multiplication in G1",
     POWER: "The paper's “Power”",
 }
+_CURVE_OPERATIONS = replace(_DEVICES, palette=list(_MARKS.values()))
 _ON_CURVES = (
     "The paper's “EC point addition (Power)” and “EC point multiplication” are taken to be one "
     "operation, a scalar multiplication. The CSV has further operations, marked “Also”.",
@@ -133,7 +134,7 @@ def other_curves(timings: pd.DataFrame) -> Figure:
     curves = found["size"].replace({**_CURVES, UNSTATED: "Curve not stated"})
     found = found.assign(panel=curves, group=found["canonical_operation"].map(_MARKS))
     places = [(curve, "Pairing") for curve in _CURVES.values()]
-    plot = replace(_DEVICES, section="panel", joined=True, stacked=True, most=24)
+    plot = replace(_CURVE_OPERATIONS, section="panel", joined=True, stacked=True, most=24)
     note = (
         "The published boards are from the atlas: Raspberry Pi and HiKey in mcl, others in MIRACL."
     )
@@ -179,7 +180,7 @@ def _on_curve(number: int, title: str, found: pd.DataFrame, *notes: str) -> Figu
     found = found.assign(shown=found["group"].isin(list(own.values())))
     places, chief = [(title, g) for g in own.values()], _IN_PAPER[curve_operations.PAIRING]
     told = (title, chief, "A pairing")
-    return _figure(number, title, found, places, _DEVICES, told, *_ON_CURVES, *notes)
+    return _figure(number, title, found, places, _CURVE_OPERATIONS, told, *_ON_CURVES, *notes)
 
 
 def _figure(
@@ -216,7 +217,7 @@ def _apart(frame: pd.DataFrame, panel: str, group: str, name: str) -> str:
     if len(ends) < 2:
         return "".join(f"{name} takes {end}." for end in ends)
     times = digits(found["value"].iloc[-1] / found["value"].iloc[0])
-    return f"{name} takes from {ends[0]} to {ends[-1]}, {times} times as long."
+    return f"{name} takes from {ends[0]} to {ends[-1]}: a factor of {times}."
 
 
 def _lost(found: pd.DataFrame) -> list[str]:

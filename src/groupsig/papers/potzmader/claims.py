@@ -1,6 +1,7 @@
 """Claims P1 to P11. Counts come from traces, and times from the series "as the paper did"."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import pandas as pd
 
@@ -54,6 +55,8 @@ Times = dict[tuple[str, str], Time]  # by group and operation
 Tested = tuple[Outcome, str, str]  # whether it holds, all the numbers, and the deciding ones
 Test = Callable[[Times], Tested]
 
+_prose = partial(published.value, NAME)
+
 
 def claims(timings: pd.DataFrame) -> list[Claim]:
     """A verdict on each claim, with the numbers behind it."""
@@ -98,10 +101,6 @@ def claims(timings: pd.DataFrame) -> list[Claim]:
         ),
     ]
     return with_gaps(judged, series, NAME, timed="P4 P6 P8", on_curves="P4 P6")
-
-
-def _prose(name: str) -> float:
-    return float(published.prose(NAME)["value"][name])
 
 
 # Operation counts

@@ -142,9 +142,7 @@ def _figure(
 def _ranges(frame: pd.DataFrame) -> str:
     """On the user's first device, or else the first board."""
     found = drawn_values(frame)
-    label = found.sort_values("origin", key=lambda o: o == "modelled", kind="stable")["label"].iloc[
-        0
-    ]
+    label = pd.concat([found[found["origin"] != "modelled"], found])["label"].iloc[0]
     own = found[found["label"] == label].sort_values("value")
     ends = [f"{duration(row['value'])} ({row['group']})" for _, row in own.iterrows()]
     span = f"from {ends[0]} to {ends[-1]}" if ends[1:] else ends[0]

@@ -111,16 +111,17 @@ def table_5_costs(rows: pd.DataFrame) -> Table:
 
 def size_against_time(rows: pd.DataFrame) -> Figure:
     """Table 5's schemes, by the size of a signature and the time to make and to verify one."""
-    return _marked(plots.size_against_time(_entries(rows), column=False))
+    return _marked(plots.size_against_time(_entries(rows)))
 
 
 def verify_against_revoked(rows: pd.DataFrame) -> Figure:
     """Table 5's schemes, as more members are revoked. The paper measures with none."""
-    return _marked(plots.verify_against_revoked(_entries(rows), column=False))
+    return _marked(plots.verify_against_revoked(_entries(rows)))
 
 
 def _marked(figure: Figure) -> Figure:
-    return replace(figure, title=f"{figure.title}, for Table 5's schemes (not in the paper)")
+    title = f"{figure.title}, for Table 5's schemes (not in the paper)"
+    return replace(figure, title=title, width=None)
 
 
 def _entries(rows: pd.DataFrame) -> Sequence[Entry]:

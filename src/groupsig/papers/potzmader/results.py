@@ -48,7 +48,7 @@ _BOARDS = (
 def boards() -> pd.DataFrame:
     """Signing and verifying on a few boards of the atlas, by the cost model, as `placed` has it."""
     targets = [":".join(filter(None, [case.scheme, case.params, case.variant])) for case in CASES]
-    found = atlas.modelled(_BOARDS, targets, basename=True)
+    found = atlas.modelled(_BOARDS, targets)
     return placed(found[found["operation"].isin(["sign", "verify"]) & found["party"].isna()])
 
 
@@ -257,7 +257,7 @@ def _traced(case: Case) -> dict[str, Trace]:
             signature = member.sign(_MESSAGE, token=token, rng=rng, **linking)
         traces[operation] = record
     with trace() as record:
-        manager.public_key.verify(_MESSAGE, signature, **linking)
+        manager.public_key.verify(_MESSAGE, signature, rng=rng, **linking)
     return traces | {"verify": record}
 
 

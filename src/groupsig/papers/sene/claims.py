@@ -245,7 +245,7 @@ def _s6(found: pd.DataFrame) -> Claim:
         # The operation's own peak repeats exactly. Now and then the interpreter adds to one.
         extended, affine = (min(mb.samples, default=mb.low) for mb in weighed)
         larger = extended > affine
-        space = f"they take {number(1000 * extended)} kB for {number(1000 * affine)} kB"
+        space = f"they take {number(1000 * extended)} kB against {number(1000 * affine)} kB"
     findings, aside = list[Finding](), list[Finding]()
     for series, rows in own[own["metric"] == "time"].groupby("series", sort=False):
         if timed := _extended_and_affine(rows, "time"):
@@ -295,7 +295,7 @@ def _s7() -> Claim:
 
 
 def _s8() -> Claim:
-    stated, minutes = published.prose(NAME)["value"]["counting-minutes"], 2**40 / 1e9 / 60
+    stated, minutes = published.value(NAME, "counting-minutes"), 2**40 / 1e9 / 60
     return judge(
         "S8",
         f"2^40 additions at 1 GHz take around {stated:g} minutes.",

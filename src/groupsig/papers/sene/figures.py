@@ -10,7 +10,7 @@ from functools import cache
 import pandas as pd
 
 from groupsig.papers import atlas, published
-from groupsig.papers.figures import DEVICE, HOLLOW, listed, series_figure
+from groupsig.papers.figures import DEVICE, listed, series_figure
 from groupsig.papers.sene.plan import (
     CASES,
     I2PA,
@@ -23,7 +23,7 @@ from groupsig.papers.sene.plan import (
 from groupsig.papers.sene.results import memory, summary, times
 from groupsig.report.figure import Figure
 from groupsig.report.lines import Lines
-from groupsig.report.plot import digits, distinct, records
+from groupsig.report.plot import HOLLOW, digits, distinct, records
 
 _BANDS = "A point is a mean, and a band runs from the minimum to the maximum."
 _MEMORY = (
@@ -122,7 +122,7 @@ def _figure(
     *notes: str,
     printed: Sequence[dict[str, object]] = (),
 ) -> Figure:
-    timed = number >= 7
+    timed, several = number >= 7, len(panels) > 1
     # The first panel is the paper's. The others are ours, so are left out if they would be empty.
     kept = {next(iter(panels)), *found["canonical_operation"]}
     panels = {operation: panel for operation, panel in panels.items() if operation in kept}
@@ -143,7 +143,6 @@ def _figure(
         y_low=found["low"].astype(float) * (1 if timed else 1000),
         y_high=found["high"].astype(float) * (1 if timed else 1000),
     )
-    several = len(panels) > 1
     plot = Lines(
         panel=f"{{panel}}: {DEVICE}" if several else DEVICE,
         line="line",
@@ -153,7 +152,7 @@ def _figure(
         band=("y_low", "y_high"),
         x_axis="Attributes",
         y_axis="Time (ms)" if timed else "Memory (kB)",
-        most=5 if several else 6,
+        most=5 if len(panels) > 1 else 6,
     )
     bounded = distinct(found.loc[y.isna() & (found["origin"] != "published"), "series"])
     drawn = series_figure(
@@ -172,10 +171,10 @@ def _figure(
             *[f"Bounds and failures are only in the CSV, for {listed(bounded)}."] * bool(bounded),
         ],
     )
-    return replace(drawn, reading=_growth(drawn.frame, "ms" if timed else "kB"))
+    return replace(drawn, reading=_growth(drawn.frame, "ms" if timed else "kB", several))
 
 
-def _growth(frame: pd.DataFrame, unit: str) -> str:
+def _growth(frame: pd.DataFrame, unit: str, several: bool) -> str:
     """The first panel's highest and lowest lines, where they end."""
     found = frame[frame["shown"] & frame["y"].notna() & frame["attributes"].notna()]
     if found.empty:
@@ -186,6 +185,7 @@ def _growth(frame: pd.DataFrame, unit: str) -> str:
     ends = records(own[own["attributes"] == count].sort_values("y", ascending=False))
     top, *others = ends
     text = f"With {attributes_text(int(count))} on {first['label']}, {top['line']} needs "
-    text += f"{digits(top['y'])} {unit}"
-    ratios = [f"{digits(top['y'] / r['y'])} times as much as {r['line']}" for r in others if r["y"]]
+    text += f"{digits(top['y'])} {unit}" + f" ({first['panel'].lower()})" * several
+    factors = {row["line"]: digits(top["y"] / row["y"]) for row in others if row["y"]}
+    ratios = [f"{f'{n} times ' * (n != '1.0')}as much as {line}" for line, n in factors.items()]
     return f"{text}, {' and '.join(ratios)}." if ratios else f"{text}."

@@ -14,6 +14,7 @@ from groupsig.models import cases, simulator, traces
 from groupsig.models.cost import prediction
 from groupsig.models.simulator.simulation import timed_device
 from groupsig.report.figure import Figure
+from groupsig.report.plot import records
 from groupsig.report.series import has_purpose
 from groupsig.survey.choice import trade_off
 from groupsig.survey.choice.budget import VERDICTS, Budget, capabilities
@@ -146,7 +147,7 @@ def _simulated(
     spans: dict[tuple[Any, ...], Spans] = {}
     if able:
         found = simulator.simulate(able, core=core, clock_hz=clock_hz, attributes=wishes.attributes)
-        for row in prediction.records(found.table("operation")):
+        for row in records(found.table("operation")):
             own = spans.setdefault((row["scheme"], row["params"], row["variant"]), {})
             own[OPERATIONS[row["operation"]]] = span_of(row, ("a real board",))
     for one in candidates:
@@ -209,7 +210,7 @@ def _sentence(device: str, rows: pd.DataFrame) -> str:
     ranked = ranked.sort_values(["rank", "broken", "bits"], ascending=[True, True, False])
     best = ranked.drop_duplicates("scheme").sort_index()
     yes, unknown, no = (best[best["fits"] == one] for one in VERDICTS)
-    named = [f"{row['scheme']} ({_level(row)})" for row in prediction.records(yes)]
+    named = [f"{row['scheme']} ({_level(row)})" for row in records(yes)]
     parts = [f"Fits: {', '.join(named)}." if named else "No scheme is known to fit."]
     parts += [f"Cannot tell: {', '.join(unknown['scheme'])}."] * bool(len(unknown))
     parts += [f"Ruled out: {len(no)} of {len(best)} schemes."] * bool(len(no))

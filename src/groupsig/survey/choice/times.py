@@ -15,6 +15,7 @@ from groupsig.models import traces
 from groupsig.models.cost import prediction, primitives
 from groupsig.models.cost.device import LARGE, Device, embedding_degree
 from groupsig.models.cost.estimates import Estimate
+from groupsig.report.plot import records
 from groupsig.report.series import has_purpose, series
 from groupsig.survey.choice.candidates import Candidate, Shape
 from groupsig.timings.matching import Aliases, attribute_count
@@ -120,7 +121,7 @@ def _whole_operations(
     # Sizes and estimates are for a showing that discloses one attribute.
     rows = rows.assign(params=rows["params"].replace(r"\W*\b1 disclosed", "", regex=True))
     sets = {name: schemes.scheme(name).parameter_sets for name in schemes.names()}
-    for row in prediction.records(series(rows, aliases=aliases)):
+    for row in records(series(rows, aliases=aliases)):
         is_ours = row["scheme"] in sets and row["operation"] in OPERATIONS  # a user's has no alias
         name = row["scheme"] if is_ours else row["canonical_scheme"]
         words = row["params"] or ""

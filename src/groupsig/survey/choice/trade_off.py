@@ -5,9 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from groupsig.models.cost.prediction import records
 from groupsig.report.figure import Figure
-from groupsig.report.plot import digits
+from groupsig.report.plot import digits, records
 from groupsig.report.rows import Dots
 from groupsig.survey.choice.budget import VERDICTS, Budget
 
