@@ -130,10 +130,6 @@ def _schemes_with(
     return names
 
 
-def configured(case: Case, *_: None) -> AnyScheme:
-    return scheme_of(case)
-
-
 def scheme_of(case: Case) -> AnyScheme:
     choices: tuple[Any, ...] = (case.params, case.variant, case.backend)
     if isinstance(case.scheme, str):
