@@ -227,7 +227,7 @@ def test_what_is_measured_fills_every_figure(monkeypatch):
         }
     assert set(sene.figure_6(found).frame["panel"]) == {"Bare, as in the paper"}
     coordinates = next(c for c in sene.claims(found) if c.id == "S6")
-    assert re.search("with llvm: .* affine; they take .* kB for .* kB", coordinates.evidence)
+    assert re.search("with llvm: .* affine; they take .* kB against .* kB", coordinates.evidence)
 
 
 def test_potzmaders_footprint_is_labelled_as_pythons():

@@ -187,5 +187,8 @@ def _growth(frame: pd.DataFrame, unit: str, several: bool) -> str:
     text = f"With {attributes_text(int(count))} on {first['label']}, {top['line']} needs "
     text += f"{digits(top['y'])} {unit}" + f" ({first['panel'].lower()})" * several
     factors = {row["line"]: digits(top["y"] / row["y"]) for row in others if row["y"]}
-    ratios = [f"{f'{n} times ' * (n != '1.0')}as much as {line}" for line, n in factors.items()]
+    ratios = [
+        f"about as much as {line}" if n == "1.0" else f"{n} times as much as {line}"
+        for line, n in factors.items()
+    ]
     return f"{text}, {' and '.join(ratios)}." if ratios else f"{text}."
