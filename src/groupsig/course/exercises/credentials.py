@@ -100,7 +100,7 @@ def admit(answer: Answer, rng: Rng) -> None:
             raise Wrong(f"it raises {type(error).__name__} for {case}{then}.") from None
 
 
-@exercise("So no two signatures may share an e, and BBS hashes the attributes to get it.")
+@exercise("So no two signatures may share an e. BBS makes e by hashing its key and the attributes.")
 def midpoint(answer: Answer, rng: Rng) -> None:
     P, q = toy().P1, toy().q
     for SK, e, h in scalars(rng, 3):

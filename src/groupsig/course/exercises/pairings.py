@@ -41,7 +41,7 @@ def forge(answer: Answer, rng: Rng) -> None:
         equals(point(answer(sigma, h1, h2, q)), x * h2 * P, hint, slips)
 
 
-@exercise("Any number of signatures on one message add up to one point.")
+@exercise("Signatures add up. This is safe only if each signer has proved knowing their key.")
 def both_signed(answer: Answer, rng: Rng) -> None:
     groups = toy()
     e, P2 = groups.pair, groups.P2
