@@ -5,6 +5,7 @@ import pytest
 from groupsig import bench
 from groupsig.bench import timer, yardstick
 from groupsig.bench.overview import disturbance
+from groupsig.core import tracing
 
 
 @pytest.fixture
@@ -73,3 +74,21 @@ def test_a_disturbed_yardstick_within_one_tick_of_the_cpu_clock_is_taken_again(m
     monkeypatch.setattr(timer, "thread_time", lambda: 0.0)
     monkeypatch.setattr(timer, "_LOST_SECONDS", 0.032)
     assert timer._undisturbed(iter([0.09, 0.004]).__next__) == 0.004
+
+
+@pytest.mark.parametrize(("coarse", "seconds"), [(0.0, 1), (0.16, 3)])
+def test_a_step_that_is_always_disturbed_gets_its_cpu_time(coarse, seconds, monkeypatch):
+    now, lost = {"clock": 0.0, "cpu": 0.0}, iter([0, 3, 2, 4])
+    for module in (timer, tracing):
+        monkeypatch.setattr(module, "perf_counter", lambda: now["clock"])
+    monkeypatch.setattr(timer, "thread_time", lambda: now["cpu"])
+    monkeypatch.setattr(timer, "_waits", lambda: 0)
+    monkeypatch.setattr(timer, "SHORTEST_CPU_TIME", coarse)
+
+    @tracing.step("Sign", "Host")
+    def sign(_):
+        now.update(clock=now["clock"] + 1 + next(lost), cpu=now["cpu"] + 1)
+
+    task = bench.Task(operation="x", prepare=int, call=sign, check=lambda *_: True, warm=True)
+    rows = bench.run(task, runs=1, traced_runs=1, progress=False)
+    assert list(rows.loc[rows["step"] == "Sign", "value"]) == [seconds]

@@ -27,8 +27,9 @@ class Clock:
         return True
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def clock(monkeypatch):
+    """On the real one, a sample that another program disturbs is taken again, with more calls."""
     made = Clock()
     monkeypatch.setattr(timer, "perf_counter", made)
     monkeypatch.setattr(timer, "thread_time", made)

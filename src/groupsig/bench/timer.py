@@ -107,12 +107,14 @@ class Timer:
         return rows
 
     def traced_sample(self, number: int) -> list[Row]:
-        """A step has no CPU time. If every take is disturbed, each step gets its shortest."""
+        """As `sample`, for each step. Where CPU time is too coarse, each gets its shortest take."""
         shortest: dict[Part, float] = {}
         lost = []
-        for _ in range(_TAKES):
+        for take in range(1, _TAKES + 1):
             inputs = [self.task.prepare()]
             with trace() as record:
+                if take == _TAKES and not SHORTEST_CPU_TIME:
+                    record.clock = thread_time
                 run = self._timed(inputs)
             seconds = {part: sum(s.seconds for s in of) for part, of in _by_part(record).items()}
             if not run.disturbed:

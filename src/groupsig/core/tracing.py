@@ -38,6 +38,8 @@ class Trace:
         """Every counted operation in order, inside a step or not."""
         self.running = [Step("", "", depth=-1)]
         """The steps under way, innermost last. The first collects what runs outside any step."""
+        self.clock: Callable[[], float] = perf_counter
+        """What times the steps."""
         self._ids: dict[int, tuple[int, object]] = {}
 
     def counts(self, party: str | None = None, step: str | None = None) -> Counter[str]:
@@ -136,14 +138,15 @@ def step(name: str, party: str) -> Callable[[Callable[P, T]], Callable[P, T]]:
                 opened.steps.append(begun)
                 opened.running.append(begun)
             result = error = None
-            start = perf_counter()
+            clock = traces[-1].clock
+            start = clock()
             try:
                 result = function(*args, **kwargs)
             except Exception as raised:
                 error = raised
                 raise
             finally:
-                elapsed = perf_counter() - start
+                elapsed = clock() - start
                 for opened in traces:
                     ended = opened.running.pop()
                     ended.result, ended.error = result, error
