@@ -4,7 +4,7 @@ import datetime
 import io
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import chardet
@@ -87,11 +87,18 @@ def as_line(cells: Iterable[str]) -> str:
     return "\t".join('"' + c.replace('"', '""') + '"' if '"' in c else c for c in cells)
 
 
+def row_text(values: Sequence[object]) -> str:
+    """A row of a workbook, a DataFrame or HTML as a line, set in as far as its first cell is."""
+    first = values[0] if values and isinstance(values[0], str) else ""
+    indent = len(first) - len(first.lstrip(" \xa0")) if first.strip() else 0
+    return " " * indent + as_line(map(cell_text, values))
+
+
 def of_dataframe(doc: Document, table: pd.DataFrame) -> str:
     if any(table.index.names) or not pd.api.types.is_integer_dtype(table.index):
         table = table.reset_index(names=[level or "" for level in table.index.names])
     header = [" ".join(map(str, c)) if isinstance(c, tuple) else c for c in table.columns]
     rows = [] if isinstance(table.columns, pd.RangeIndex) else [header]
     doc.options = replace(doc.options, delimiter="\t", header_line=len(rows) or None)
-    lines = (as_line(map(cell_text, row)) for row in (*rows, *table.itertuples(index=False)))
+    lines = map(row_text, (*rows, *table.itertuples(index=False)))
     return "\n".join(lines) + "\n"

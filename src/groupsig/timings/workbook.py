@@ -13,7 +13,7 @@ import zlib
 from groupsig.core.errors import TimingFileError
 from groupsig.timings.document import Document
 from groupsig.timings.sources import check_size
-from groupsig.timings.text import as_line, cell_text
+from groupsig.timings.text import row_text
 
 MAX_CELLS = 30_000_000
 
@@ -83,7 +83,7 @@ def _load(doc: Document, data: bytes) -> dict[str, list[str]]:
     except BaseException as error:  # a panic in the Rust code is no Exception
         raise doc.error(f"the workbook cannot be read: {error}. Save it as CSV.") from None
     return {
-        name: [as_line(map(cell_text, row)) if row.count("") < len(row) else "" for row in rows]
+        name: [row_text(row) if row.count("") < len(row) else "" for row in rows]
         for name, rows in values.items()
     }
 

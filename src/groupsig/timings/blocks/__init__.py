@@ -10,6 +10,7 @@
 | `tools` | The lines that a known tool printed |
 | `layout`, with `cells`, `headers` and `rows` | Tables |
 | `logs`, with `sentences` | Lines such as `sign: 70 ms`. What is left is text, or is refused |
+| `nesting` | Nothing: it says which lines or rows are parts of one above them |
 """
 
 import re

@@ -36,6 +36,7 @@ class Table:
     from_records: bool = False  # so a blank is no merged cell
     summaries: dict[int, str] = field(default_factory=dict)  # lines below a lone "Average"
     forms: np.ndarray | None = None  # numbers the outlines of the rows' lines, in order
+    indents: np.ndarray | int = 0  # the spaces before each row
 
     @classmethod
     def of_records(cls, records: Iterable[tuple[int, Mapping[str, str]]]) -> "Table":

@@ -7,7 +7,7 @@ stops the import, unless it is prose, a comment, or a program's account of its o
 import re
 from typing import NoReturn
 
-from groupsig.timings.blocks import sentences
+from groupsig.timings.blocks import nesting, sentences
 from groupsig.timings.blocks.cells import Table
 from groupsig.timings.blocks.rows import COMMENT
 from groupsig.timings.blocks.sentences import COUNTER, NUMBER, Record
@@ -72,15 +72,10 @@ def take_logs(doc: Document, *, has_others: bool) -> list[Table]:
 
 
 def _name_parts(doc: Document, records: Numbered) -> None:
-    """A result that is indented below another is part of it, unless all names end in one column."""
-    ends = {doc.lines[n].find(record["what"]) + len(record["what"]) for n, record in records}
-    wholes: list[tuple[int, str]] = []
-    for number, record in records if len(ends) > 1 else ():
-        indent, name = len(doc.lines[number]) - len(doc.lines[number].lstrip()), record["what"]
-        wholes = [whole for whole in wholes if whole[0] + 1 < indent]
-        if wholes and name not in ("", wholes[-1][1]) and not record.get("statistic"):
-            record["wording"] = ", ".join(whole for _, whole in wholes)
-        wholes.append((indent, name))
+    names = [nesting.lead(doc.lines[number]) + record["what"] for number, record in records]
+    for (_, record), whole in zip(records, nesting.wholes(names), strict=True):
+        if whole and not record.get("statistic"):
+            record["wording"] = whole
 
 
 def _is_account(line: str, above: str) -> bool:

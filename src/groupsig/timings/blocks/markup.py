@@ -6,13 +6,14 @@ from html.parser import HTMLParser
 from markdown_it import MarkdownIt
 
 from groupsig.timings.document import Document, Lines, Text
-from groupsig.timings.text import as_line, cell_text
+from groupsig.timings.text import as_line, cell_text, row_text
 
 # Tables are left to `layout`, and a line above a rule is more often a table's header than a title.
 _MARKDOWN = MarkdownIt("commonmark").disable("lheading")
 _BLOCKS = MarkdownIt("commonmark").disable(["lheading", "inline", "reference"])
 _TABLE_RULE = re.compile(r"(?=.*\|)[ |:]*-[-|: ]*$")
 _IS_MARKDOWN = re.compile(r" {0,3}(```|~~~|#{2,6} [^#]*$)|[-*] +\*\*|\*\*\w")
+_BULLET = re.compile(r"^\s*([-+*>] +)+(?![ |])")
 _INLINE = re.compile(r"[$*`\[<\\&]|(?<!\w)_")
 _TAG = re.compile(
     r"</?(a|b|i|u|p|em|strong|sub|span|font|code|small|img|div|center|details|summary)\b"
@@ -76,7 +77,7 @@ def _markdown(doc: Document) -> None:
             doc.prose.update(range(first, last + 1))
     marked = lines.where(lambda outline: _INLINE.search(outline) or re.match(r"\s*[-+>] ", outline))
     for number in set(marked) - verbatim:
-        text = re.sub(r"^\s*([-+*>] +)+(?![ |])", "", lines[number]).replace("\\|", "¦")
+        text = _BULLET.sub(lambda mark: " " * len(mark[0]), lines[number]).replace("\\|", "¦")
         text = re.sub(r"(?<=\S)\[\^\w{1,20}\]", "", text)  # the mark of a footnote
         text = re.sub(r"\$[^$|]{1,99}\$", lambda math: _plain_latex(math[0]), text)
         lines[number] = text[: len(text) - len(text.lstrip())] + _inline(text.strip())
@@ -127,7 +128,8 @@ def _latex(line: str) -> str:
     )
     row = re.sub(r"\\multirow\{\d+\}\{[^{}]*\}|\\caption", "", row).replace("\\,", "")
     cells = re.split(r"(?<!\\)&", row)
-    return as_line(map(_plain_latex, cells))
+    is_set_in = re.match(r"\s*(\\(q?quad|hspace)|~)", row)
+    return "  " * bool(is_set_in) + as_line(map(_plain_latex, cells))
 
 
 def _html(doc: Document) -> None:
@@ -146,7 +148,7 @@ def _html(doc: Document) -> None:
         if re.fullmatch("h[1-6]", tag):
             doc.texts[number] = Text(cell_text(" ".join(joined)), int(tag[1]))
             joined = []
-        texts.append(as_line(map(cell_text, joined)) if tag == "tr" else "".join(joined))
+        texts.append(row_text(joined) if tag == "tr" else "".join(joined))
     doc.lines, doc.ends_open = Lines(texts), False
 
 

@@ -155,14 +155,24 @@ class OpenTable:
             places = (self.places[lines.codes[number]] for number in self.rows)
             rows = [as_line(cells.texts_at(row, at)) for row, at in zip(rows, places, strict=True)]
         numbers = np.array(self.rows)
-        forms = pd.factorize(np.array(lines.codes)[numbers])[0] if len(rows) > 5000 else None
+        forms, codes = pd.factorize(np.array(lines.codes)[numbers])
+        shown = [lines.outlines[code] for code in codes.tolist()]
+        indents = np.array([len(text) - len(text.lstrip(" ")) for text in shown])[forms]
         lines.clear(numbers)
         if width > 1:
             name = DELIMITER_NAMES.get(delimiter, repr(delimiter))
             self.doc.note(f"fields are separated by {name} (--delimiter)", self.line)
         columns = cells.columns(rows, "\t" if delimiter == " " else delimiter, width)
         return Table(
-            self.names, columns, numbers, self.line, delimiter, False, self.summaries, forms
+            self.names,
+            columns,
+            numbers,
+            self.line,
+            delimiter,
+            False,
+            self.summaries,
+            forms,
+            indents,
         )
 
     def _sort_lone_labels(self) -> None:

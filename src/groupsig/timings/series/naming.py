@@ -188,7 +188,8 @@ def _name_devices(doc: Document, all_series: list[_Series]) -> None:
 def _use_spares(doc: Document, all_series: list[_Series]) -> None:
     """A remark renames its own series. A platform renames its device, and a setting every row."""
     for field, key in dict.fromkeys(spare[:2] for series in all_series for spare in series.spare):
-        texts = {s: ", ".join(x.text for x in s.spare if x[:2] == (field, key)) for s in all_series}
+        own = {s: [x.text for x in s.spare if x[:2] == (field, key) and x.text] for s in all_series}
+        texts = {series: ", ".join(parts) for series, parts in own.items()}
         good = (series for series in all_series if series.case.row.status == "ok")
         mixed = [one for one in _groups(good, _Series.key) if len({texts[s] for s in one}) > 1]
         chosen = [series for one in mixed for series in one]

@@ -1,5 +1,6 @@
 """A column's distinct cells and their shapes, and the cases in which a field is not one column."""
 
+import math
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +14,7 @@ from groupsig.timings.document import Document, shorten
 from groupsig.timings.words import headings
 from groupsig.timings.words.headings import Heading
 from groupsig.timings.words.notation import Kind, Shape, digits, outlines, roughly, shape_of
-from groupsig.timings.words.units import Unit
+from groupsig.timings.words.units import SECONDS, Unit
 
 _NAMED_FIGURE = re.compile(r"([A-Za-z]+)[:=] ?([^\s:=]+(?: [^\s\d:=,;]+(?![\w:=]))?)")
 
@@ -150,6 +151,8 @@ def columns_of(doc: Document, table: Table) -> tuple[list[Column], list[Column]]
     parts = [part for pair in zip(names, table.columns, strict=True) for part in _unpacked(*pair)]
     found = headings.parse_all([name for name, _ in parts])
     columns = [Column.of(i, found[i], cells, table.forms) for i, (_, cells) in enumerate(parts)]
+    for index in range(len(columns) - 1):
+        columns[index : index + 2] = _joined(*columns[index : index + 2])
     used = [column for column in columns if column.sample]
     named = [name for name in table.header if name]
     between = columns[used[0].index : used[-1].index] if used else []
@@ -177,6 +180,20 @@ def _unpacked(name: str, cells: np.ndarray) -> list[tuple[str, np.ndarray]]:
         )
         for key in keys
     ]
+
+
+def _joined(seconds: Column, rest: Column) -> tuple[Column, Column]:
+    """`sec` and `usec`, as C and Rust keep a time, are one column, and the other is then empty."""
+    unit = rest.heading.unit
+    is_pair = seconds.heading.unit == SECONDS and seconds.heading.label == rest.heading.label
+    if not (is_pair and unit and unit.metric == "time" and unit.per > 1e3):
+        return seconds, rest
+    pairs = list(zip(seconds.texts[seconds.codes], rest.texts[rest.codes], strict=True))
+    places = round(math.log10(unit.per))
+    if not all(a.isdecimal() and b.isdecimal() and len(b) <= places for a, b in pairs):
+        return seconds, rest
+    cells = np.array([f"{a}.{b:0>{places}}" for a, b in pairs], object)
+    return seconds.of_cells(cells), rest.of_cells(np.full(len(cells), "", object))
 
 
 def attach(doc: Document, table: Table, columns: list[Column], surplus: list[Column]) -> None:

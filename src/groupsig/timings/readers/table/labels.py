@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from groupsig.timings.arrays import group
+from groupsig.timings.blocks import nesting
 from groupsig.timings.blocks.cells import Table
 from groupsig.timings.document import Document, shorten
 from groupsig.timings.figures import Case, Spare
@@ -80,6 +81,7 @@ class Labels:
         self.summary = np.array([bool(h.stat) for h in self.said])[self.says]
         self.blank = self._fill_down()
         self._inherit()
+        self._add_wholes()
         self._add_counts(columns)
         self.series = group([label.keys for label in self.naming], self.length)[0]
         self._choose_fields()
@@ -223,6 +225,17 @@ class Labels:
                     unused.append(row)
             end = stop
         self._say(np.array(unused, int), stat="unused")
+
+    def _add_wholes(self) -> None:
+        """What a row is a part of tells it from the same part of something else."""
+        for label in (label for label in self.naming if not label.column.numeric):
+            indents = np.broadcast_to(self.table.indents * (label.column.index == 0), self.length)
+            if np.ptp(indents) > 1 or any(map(nesting.lead, label.texts)):
+                rows, cells = np.flatnonzero(label.keys), np.full(self.length, "", object)
+                names = [" " * indents[row] + label.texts[label.keys[row]] for row in rows]
+                cells[rows] = nesting.wholes(names)
+                column = Column.of(label.column.index, Heading("wording"), cells)
+                self.labels.append(self._encode(replace(column, role="aside")))
 
     def _add_counts(self, columns: list[Column]) -> None:
         """A count that is all that tells two rows apart is a parameter."""
