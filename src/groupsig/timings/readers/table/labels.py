@@ -138,6 +138,8 @@ class Labels:
         for column in columns:
             if column.role == "run":
                 counted |= column.kinds == Kind.FIGURE
+                runs = column.rough  # a spreadsheet's row of totals adds these up too
+                counted[-1] &= len(runs) < 4 or runs[-1] != runs[:-1].sum()
         for label in (label for label in self.labels if label.role not in _NAMES_ONLY[1:]):
             stats = list(map(headings.statistic, label.texts))
             # Among names, "Max" or "SE" is a statistic only beside another.
