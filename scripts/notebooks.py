@@ -57,7 +57,7 @@ def tidy(notebook: NotebookNode) -> None:
 
 
 def _is_progress(output: NotebookNode) -> bool:
-    if output.get("name") == "stderr":
+    if output.output_type == "stream":
         return all("%|" in line or not line.strip() for line in output.text.splitlines())
     return "application/vnd.jupyter.widget-view+json" in output.get("data", {})
 

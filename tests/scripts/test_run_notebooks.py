@@ -28,6 +28,21 @@ def test_writing_keeps_results_and_drops_the_rest(script, tmp_path):
     assert list(tmp_path.iterdir()) == [path]  # it ran on a copy
 
 
+def test_the_bar_of_a_measurement_is_not_red_and_is_not_stored(script, tmp_path):
+    source = """
+import time
+from groupsig.bench import progress_bar
+with progress_bar(True) as advance:
+    time.sleep(1.1)
+    advance(1, 2)
+"""
+    notebook = nbformat.read(save(tmp_path, source, source + "print('done')"), as_version=4)
+    script.execute(notebook, tmp_path)
+    assert {output.name for cell in notebook.cells for output in cell.outputs} == {"stdout"}
+    script.tidy(notebook)
+    assert [[output.text for output in cell.outputs] for cell in notebook.cells] == [[], ["done\n"]]
+
+
 @pytest.mark.parametrize(
     ("source", "complaint"),
     [("1 / 0", "ZeroDivisionError"), ("import os; os.getcwd()", "a path of this machine")],

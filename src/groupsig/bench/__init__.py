@@ -93,11 +93,15 @@ def progress_bar(progress: bool | Progress) -> Iterator[Progress | None]:
         return
     from tqdm import tqdm
 
-    watched = sys.stderr.isatty() or "ipykernel" in sys.modules  # a log file keeps every redraw
-    interval = 0.5 if watched else 10
-    layout = "Measuring {percentage:3.0f}%|{bar:30}| {elapsed}, about {remaining} to go"
+    in_notebook = "ipykernel" in sys.modules
     bar = tqdm(
-        bar_format=layout, delay=1, mininterval=interval, miniters=1, smoothing=0, leave=False
+        file=sys.stdout if in_notebook else sys.stderr,  # Jupyter paints the latter red
+        bar_format="Measuring {percentage:3.0f}%|{bar:30}| {elapsed}, about {remaining} to go",
+        mininterval=0.5 if in_notebook or sys.stderr.isatty() else 10,  # a log keeps every redraw
+        delay=1,
+        miniters=1,
+        smoothing=0,
+        leave=False,
     )
     with bar:
 
