@@ -254,7 +254,10 @@ def test_without_the_count_of_cells_a_small_workbook_would_end_the_process(tmp_p
         "import resource, python_calamine as c;"
         "resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30));"
         "resource.setrlimit(resource.RLIMIT_CORE, (0, 0));"
+        "assert resource.getrlimit(resource.RLIMIT_AS)[0] == 2**30, 'no cap';"
         "c.load_workbook('far.xlsx').get_sheet_by_index(0)"
     )
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True)
+    if b"AssertionError: no cap" in done.stderr:
+        pytest.skip("a cap on memory is ignored here, as it is under QEMU")
     assert done.returncode < 0
