@@ -14,6 +14,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -97,7 +98,9 @@ def arm64(folder: Path) -> Python:
         launcher.chmod(0o755)
 
     packages = root / "usr" / "lib" / "python3" / "dist-packages"
-    return Python("linux-arm64", "3.11", build, [str(launcher)], packages, f"{ROOT}/src", {})
+    # Playwright starts Node.js, and only this machine's own runs without the emulator.
+    node = {"PLAYWRIGHT_NODEJS_PATH": f"{sysconfig.get_path('platlib')}/playwright/driver/node"}
+    return Python("linux-arm64", "3.11", build, [str(launcher)], packages, f"{ROOT}/src", node)
 
 
 def set_up(python: Python, folder: Path) -> None:
