@@ -54,7 +54,8 @@ def test_the_wheel_takes_tracked_files_only(repository):
 
 def test_so_does_a_wheel_built_from_the_sdist(repository, tmp_path):
     with tarfile.open(build(repository, "sdist")) as archive:
-        archive.extractall(tmp_path / "unpacked", filter="data")
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in Python 3.11.4
+        archive.extractall(tmp_path / "unpacked")
     [unpacked] = (tmp_path / "unpacked").iterdir()
     assert shipped(build(unpacked, "wheel")) == TRACKED
 
