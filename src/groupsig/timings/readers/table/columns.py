@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from groupsig.timings.document import Document, shorten
 from groupsig.timings.words import headings
 from groupsig.timings.words.headings import Heading
 from groupsig.timings.words.notation import Kind, Shape, digits, outlines, roughly, shape_of
-from groupsig.timings.words.units import SECONDS, Unit
+from groupsig.timings.words.units import SECONDS, Unit, parse_unit
 
 _NAMED_FIGURE = re.compile(r"([A-Za-z]+)[:=] ?([^\s:=]+(?: [^\s\d:=,;]+(?![\w:=]))?)")
 
@@ -151,8 +152,6 @@ def columns_of(doc: Document, table: Table) -> tuple[list[Column], list[Column]]
     parts = [part for pair in zip(names, table.columns, strict=True) for part in _unpacked(*pair)]
     found = headings.parse_all([name for name, _ in parts])
     columns = [Column.of(i, found[i], cells, table.forms) for i, (_, cells) in enumerate(parts)]
-    for index in range(len(columns) - 1):
-        columns[index : index + 2] = _joined(*columns[index : index + 2])
     used = [column for column in columns if column.sample]
     named = [name for name in table.header if name]
     between = columns[used[0].index : used[-1].index] if used else []
@@ -182,18 +181,26 @@ def _unpacked(name: str, cells: np.ndarray) -> list[tuple[str, np.ndarray]]:
     ]
 
 
-def _joined(seconds: Column, rest: Column) -> tuple[Column, Column]:
-    """`sec` and `usec`, as C and Rust keep a time, are one column, and the other is then empty."""
-    unit = rest.heading.unit
-    is_pair = seconds.heading.unit == SECONDS and seconds.heading.label == rest.heading.label
-    if not (is_pair and unit and unit.metric == "time" and unit.per > 1e3):
-        return seconds, rest
-    pairs = list(zip(seconds.texts[seconds.codes], rest.texts[rest.codes], strict=True))
-    places = round(math.log10(unit.per))
-    if not all(a.isdecimal() and b.isdecimal() and len(b) <= places for a, b in pairs):
-        return seconds, rest
-    cells = np.array([f"{a}.{b:0>{places}}" for a, b in pairs], object)
-    return seconds.of_cells(cells), rest.of_cells(np.full(len(cells), "", object))
+def join_seconds(columns: list[Column]) -> None:
+    """`sec` and `usec`, as C and Rust keep a time, are one column of values.
+
+    Headers that say more than a unit, as `mean_s` and `stddev_us` do, are those of two figures.
+    """
+    units = [
+        parse_unit(headings.squeezed(c.heading.text).removeprefix("tv"))
+        if c.role == "value"
+        else None
+        for c in columns
+    ]
+    for index, (first, unit) in enumerate(pairwise(units)):
+        if first != SECONDS or not (unit and unit.metric == "time" and unit.per > 1e3):
+            continue
+        seconds, rest = columns[index : index + 2]
+        pairs = list(zip(seconds.texts[seconds.codes], rest.texts[rest.codes], strict=True))
+        places = round(math.log10(unit.per))
+        if all(a.isdecimal() and b.isdecimal() and len(b) <= places for a, b in pairs):
+            cells = np.array([f"{a}.{b:0>{places}}" for a, b in pairs], object)
+            columns[index], rest.role = seconds.of_cells(cells), "ignored"
 
 
 def attach(doc: Document, table: Table, columns: list[Column], surplus: list[Column]) -> None:

@@ -18,7 +18,7 @@ import numpy as np
 from groupsig.timings.blocks.cells import Table
 from groupsig.timings.document import Document, shorten
 from groupsig.timings.readers.table.captions import NO_TIME, Captions
-from groupsig.timings.readers.table.columns import Column, attach, columns_of
+from groupsig.timings.readers.table.columns import Column, attach, columns_of, join_seconds
 from groupsig.timings.schema import IDENTITY
 from groupsig.timings.words import headings
 from groupsig.timings.words.alias_table import fields_named
@@ -77,6 +77,7 @@ def assign_roles(doc: Document, table: Table, captions: Captions) -> tuple[list[
             column.role = "value" if column.heading.stat in ("stddev", "ci") else "ignored"
     if not chosen:
         _set_clocks_aside(doc, table, columns)
+        join_seconds(columns)
     caption = captions.units[captions.at(table.lines[:1])[0]]
     evidence = Evidence.TIMES if chosen else _evidence(doc, columns, caption)
     _settle_the_rest(doc, table, columns)
